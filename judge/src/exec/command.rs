@@ -1,0 +1,111 @@
+//! A plain description of a process, and the facts of how it ran.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Limits;
+
+/// The files that a program may touch besides the system's and its own working folder.
+/// Paths are absolute, and are the same inside the sandbox as outside.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    /// Files and folders to read and execute. A hidden folder inside one of them stays hidden.
+    pub read: Vec<PathBuf>,
+    /// Folders to write. Only builds have any.
+    pub write: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is an absolute path.
+    pub argv: Vec<OsString>,
+    /// Added to `PATH`, `LANG`, and `HOME` and `TMPDIR`, which name the working folder.
+    pub env: Vec<(OsString, OsString)>,
+    /// Where to start, if not in an empty working folder.
+    pub cwd: Option<PathBuf>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident bytes of all its processes together.
+    pub memory: u64,
+    /// Bytes for stdout, for stderr, and for the files that it writes, each.
+    pub output: u64,
+}
+
+impl Command {
+    pub fn new(argv: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
+        Self {
+            argv: argv.into_iter().map(Into::into).collect(),
+            env: Vec::new(),
+            cwd: None,
+            cpu: limits.time,
+            wall: limits.wall(),
+            memory: limits.memory,
+            output: limits.output,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Stdout,
+    Stderr,
+    Files,
+    Processes,
+}
+
+/// Something that the sandbox refused. Runtimes try and recover, so it matters only after a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    Network,
+    Processes,
+    Signal,
+    SharedMemory,
+    Metadata,
+    SystemCall,
+}
+
+/// What a program was blocked on when the wall limit came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Waiting {
+    ToRead,
+    ToWrite,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub exit: Exit,
+    /// The limit that it went over, whether or not it had to be stopped.
+    pub limit: Option<Limit>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The part of `wall` spent waiting for a core.
+    pub queued: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// Most of the memory was stack.
+    pub deep_stack: bool,
+    pub waiting: Option<Waiting>,
+    pub refusal: Option<Refusal>,
+    /// When it ended, on a clock that all workers share.
+    pub ended: Duration,
+    /// Its start and its end, if it was long.
+    pub stderr: Vec<u8>,
+}
+
+impl Facts {
+    pub fn succeeded(&self) -> bool {
+        self.exit == Exit::Code(0) && self.limit.is_none()
+    }
+}

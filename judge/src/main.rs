@@ -1,0 +1,21 @@
+//! A competitive-programming judge. `docs/architecture.md` describes the layers.
+
+mod build;
+mod cache;
+mod check;
+mod comparison;
+mod exec;
+mod files;
+mod json;
+mod language;
+mod problem;
+mod report;
+mod results;
+mod score;
+#[cfg(test)]
+mod testing;
+mod text;
+mod units;
+mod verdict;
+
+fn main() {}

@@ -1,0 +1,198 @@
+//! The one type that every format loads into.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Expectation, Scoring};
+use crate::comparison::Comparison;
+use crate::language::Languages;
+use crate::results::Format;
+use crate::units::Limits;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub title: Option<String>,
+    /// As the user would type it.
+    pub path: PathBuf,
+    /// The folder that holds its files: `path`, unless that is a zip. Other paths start with it.
+    pub root: PathBuf,
+    pub format: Format,
+    pub limits: Limits,
+    pub timing: Timing,
+    /// For checkers, interactors, validators and generators.
+    pub tool_limits: Limits,
+    pub build_limits: Limits,
+    pub io: Io,
+    /// In judging order.
+    pub cases: Vec<Case>,
+    /// All must accept. With none, and no interactor, a case's `comparison` decides.
+    pub checkers: Vec<Tool>,
+    pub interactor: Option<Tool>,
+    /// The most times that a Kattis checker may have the solution run on one case.
+    pub passes: u32,
+    pub validators: Vec<Tool>,
+    pub scoring: Scoring,
+    /// Those meant to pass first, then the other submissions.
+    pub solutions: Vec<Solution>,
+    /// Whose output becomes expected files. `-s` does not change it.
+    pub reference: Option<Source>,
+    /// The problem's `gen.*`.
+    pub generator: Option<Source>,
+    /// The cases that `judge gen` writes.
+    pub recipes: Vec<Recipe>,
+    pub languages: Arc<Languages>,
+    pub warnings: Vec<String>,
+}
+
+impl Problem {
+    /// A problem in the folder `path` with every default, and nothing in it yet.
+    pub fn new(name: String, path: &Path, format: Format, languages: Arc<Languages>) -> Self {
+        Self {
+            name,
+            title: None,
+            path: path.to_owned(),
+            root: path.to_owned(),
+            format,
+            limits: Limits::SOLUTION,
+            timing: Timing::default(),
+            tool_limits: Limits::TOOL,
+            build_limits: Limits::BUILD,
+            io: Io::default(),
+            cases: Vec::new(),
+            checkers: Vec::new(),
+            interactor: None,
+            passes: 1,
+            validators: Vec::new(),
+            scoring: Scoring::default(),
+            solutions: Vec::new(),
+            reference: None,
+            generator: None,
+            recipes: Vec::new(),
+            languages,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// One of its files, as people should read it.
+    pub fn show(&self, file: &Path) -> String {
+        let shown =
+            file.strip_prefix(&self.root).map_or_else(|_| file.to_owned(), |inner| self.path.join(inner));
+        let shown: PathBuf = shown.components().collect();
+        let short = shown.strip_prefix(".").ok().filter(|short| !short.as_os_str().is_empty());
+        short.unwrap_or(&shown).display().to_string()
+    }
+}
+
+/// How the time limit should relate to the submissions' times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    /// No limit is given: it follows from the slowest accepted run.
+    pub inferred: bool,
+    /// The limit should be at least this many times the slowest accepted run.
+    pub accepted_margin: f64,
+    /// A submission that is too slow should take at least this many times the limit.
+    pub too_slow_margin: f64,
+    /// An inferred limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self {
+            inferred: false,
+            accepted_margin: 2.0,
+            too_slow_margin: 1.5,
+            resolution: Duration::from_millis(100),
+        }
+    }
+}
+
+/// Names of files in the solution's working folder that stand in for stdin and stdout.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Io {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub expected: Option<PathBuf>,
+    pub sample: bool,
+    pub rules: Arc<CaseRules>,
+}
+
+/// What may differ from one case to the next. Cases that agree share one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseRules {
+    pub comparison: Comparison,
+    /// Follow the protocol's own arguments, for checkers and the interactor.
+    pub checker_args: Vec<String>,
+    /// By the validator's name.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    pub solution_args: Vec<String>,
+    /// A folder whose contents are copied to the solution's working folder.
+    pub files: Option<PathBuf>,
+    /// Programs get the case's files byte for byte, without cleaning encodings and line ends.
+    pub verbatim: bool,
+}
+
+/// A program before it is built: a source file, a folder of sources, or a ready executable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    /// A name from the language table, where the extension must not decide.
+    pub language: Option<String>,
+    /// The file or class to start.
+    pub entry: Option<String>,
+    /// A Kattis `include/`: the contents of its `<language>/` or `default/` join the sources.
+    pub include: Option<PathBuf>,
+    /// Files that lie beside the sources during the build, such as `testlib.h`.
+    pub resources: Vec<PathBuf>,
+    /// Replace `{{name}}` in the sources.
+    pub constants: BTreeMap<String, String>,
+    /// The tree that a submitted solution was found in, and must not leave under `--sandbox strict`.
+    pub tree: Option<PathBuf>,
+    /// One of the problem's own programs, so a folder may bring `build` and `run` scripts.
+    pub is_tool: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Unique in its problem: `dp.rs`, `wrong_answer/greedy.rs`.
+    pub name: String,
+    pub source: Source,
+    pub expectation: Expectation,
+    /// A language that is not installed makes it a SKIP with a warning, not an error.
+    pub optional: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// Exit status 0 accepts. A checker's arguments are input, output and answer.
+    #[default]
+    Testlib,
+    /// Exit status 42 accepts. A checker's arguments are input, answer and a feedback folder.
+    Kattis,
+}
+
+/// A checker, an interactor or a validator.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub name: String,
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+/// How one case's input is made: it is what `generator` prints when given `args`.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub case: String,
+    pub generator: Source,
+    pub args: Vec<String>,
+}
