@@ -1,0 +1,16 @@
+//! Crashes: the table has room for 10^5 coins, and there can be 10^6.
+
+use std::io;
+
+fn main() {
+    let input = io::read_to_string(io::stdin()).expect("input is text");
+    let numbers: Vec<usize> =
+        input.split_whitespace().map(|token| token.parse().expect("a number")).collect();
+    let [coins, x, y] = numbers[..] else { panic!("expected N X Y") };
+
+    let mut wins = vec![false; 100_001];
+    for height in 1..=coins {
+        wins[height] = [1, x, y].iter().any(|&take| take <= height && !wins[height - take]);
+    }
+    println!("{}", if wins[coins] { "Beerus" } else { "Whis" });
+}

@@ -1,0 +1,31 @@
+//! Usage: `gen SEED [TESTS [MAX_ENERGY]]`
+//!
+//! Prints random tests. Without MAX_ENERGY the number of digits is random too, so small games are
+//! common.
+
+use std::env;
+use std::ops::RangeInclusive;
+
+fn main() {
+    let mut args = env::args().skip(1).map(|arg| arg.parse::<u64>().expect("arguments are numbers"));
+    let mut random = Random(args.next().expect("the first argument is a seed"));
+    let tests = args.next().unwrap_or_else(|| random.pick(1..=10));
+    let max = args.next().unwrap_or_else(|| 10u64.pow(random.pick(1..=9) as u32));
+    println!("{tests}");
+    for _ in 0..tests {
+        println!("{} {} {}", random.pick(0..=max), random.pick(0..=max), random.pick(1..=max));
+    }
+}
+
+/// SplitMix64, so that a seed gives the same case on every machine.
+struct Random(u64);
+
+impl Random {
+    fn pick(&mut self, range: RangeInclusive<u64>) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.0;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        range.start() + (bits ^ (bits >> 31)) % (range.end() - range.start() + 1)
+    }
+}
