@@ -4,10 +4,64 @@ use serde::{Deserialize, Serialize};
 
 use crate::verdict::Verdict;
 
+/// Every way in which a solution can fail one case.
+pub const CASE_FAILURES: [Verdict; 5] = [Verdict::Wa, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
     /// Its verdict must be one of these.
     pub verdicts: Vec<Verdict>,
+    pub goal: Goal,
+    /// All must hold as well.
+    pub rules: Vec<Rule>,
+    pub bound: Option<TimeBound>,
+}
+
+/// What is asked of the score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Goal {
+    Any,
+    /// The best that there is, if there is a best.
+    Full,
+    /// Something, but not the best.
+    Partial,
+}
+
+/// What a submission's slowest run says about the time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TimeBound {
+    Lower,
+    Upper,
+}
+
+/// A demand on the verdicts of single cases, as `submissions.yaml` makes them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rule {
+    /// The cases that it is about, if not all.
+    pub scope: Option<Scope>,
+    /// Every case gets one of these.
+    pub permitted: Option<Vec<Verdict>>,
+    /// Some case gets one of these.
+    pub required: Option<Vec<Verdict>>,
+    /// The checker says this about some case.
+    pub message: Option<String>,
+    /// The least and the greatest score of the scope's groups, or else of the submission.
+    pub score: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub pattern: String,
+    /// Indexes into the problem's cases, rising.
+    pub cases: Vec<usize>,
+    /// The names of the groups that the pattern matches.
+    pub groups: Vec<String>,
+}
+
+impl Rule {
+    pub fn covers(&self, case: usize) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.cases.binary_search(&case).is_ok())
+    }
 }
 
 impl Expectation {
@@ -16,13 +70,28 @@ impl Expectation {
     }
 
     pub fn one_of(verdicts: &[Verdict]) -> Self {
-        Self { verdicts: verdicts.to_vec() }
+        let (goal, bound) = match verdicts {
+            [Verdict::Ac] => (Goal::Full, Some(TimeBound::Lower)),
+            [Verdict::Tle] => (Goal::Any, Some(TimeBound::Upper)),
+            _ => (Goal::Any, None),
+        };
+        Self { verdicts: verdicts.to_vec(), goal, rules: Vec::new(), bound }
+    }
+
+    /// It builds, and may get any verdict.
+    pub fn anything() -> Self {
+        Self::one_of(&[&[Verdict::Ac], &CASE_FAILURES[..]].concat())
+    }
+
+    pub fn partial() -> Self {
+        Self { goal: Goal::Partial, ..Self::anything() }
     }
 
     /// For a submission in `submissions/<folder>/` of a native problem.
     pub fn of_native_folder(folder: &str) -> Option<Self> {
         let verdict = match folder {
             "accepted" => Verdict::Ac,
+            "partially_accepted" => return Some(Self::partial()),
             "wrong_answer" => Verdict::Wa,
             "time_limit_exceeded" => Verdict::Tle,
             "run_time_error" => Verdict::Re,
@@ -35,5 +104,15 @@ impl Expectation {
     /// Whether `judge run` takes it.
     pub fn must_pass(&self) -> bool {
         self.verdicts == [Verdict::Ac]
+    }
+
+    /// Whether the time limit has to leave room for its slowest run.
+    pub fn bounds_time_from_below(&self) -> bool {
+        self.bound == Some(TimeBound::Lower)
+    }
+
+    /// Whether its slowest run has to be well over the time limit.
+    pub fn must_be_too_slow(&self) -> bool {
+        self.bound == Some(TimeBound::Upper)
     }
 }

@@ -35,6 +35,8 @@ pub struct Problem {
     pub passes: u32,
     pub validators: Vec<Tool>,
     pub scoring: Scoring,
+    /// Turns the results in a Kattis group into that group's.
+    pub grader: Option<Source>,
     /// Those meant to pass first, then the other submissions.
     pub solutions: Vec<Solution>,
     /// Whose output becomes expected files. `-s` does not change it.
@@ -67,6 +69,7 @@ impl Problem {
             passes: 1,
             validators: Vec::new(),
             scoring: Scoring::default(),
+            grader: None,
             solutions: Vec::new(),
             reference: None,
             generator: None,

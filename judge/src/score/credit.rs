@@ -1,0 +1,109 @@
+//! Whether what a checker awarded is allowed, and whether it is a full pass.
+
+use std::borrow::Cow;
+
+use super::{slack, subtasks};
+use crate::problem::{Fold, PointsAre, Scoring};
+use crate::results::{CaseResult, Credit};
+use crate::units::rounded;
+use crate::verdict::Verdict;
+
+/// What a checker may award on one case.
+#[derive(Clone, Copy, Debug)]
+enum Terms {
+    /// Less than this, the points of a full pass, is a wrong answer.
+    OutOf(f64),
+    /// The same, but more is allowed too.
+    AtLeast(f64),
+    Ignored,
+    Forbidden,
+    /// Optional, and accepted however low.
+    UpTo(f64),
+    /// Points are required, and no fewer than this.
+    Required(f64),
+}
+
+/// Holds a checker's award against what the case is worth.
+pub struct Appraiser {
+    terms: Vec<Terms>,
+}
+
+impl Appraiser {
+    pub fn new(scoring: &Scoring, cases: usize) -> Self {
+        let usual = match scoring {
+            Scoring::Tree(tree) if tree.checker_scores => Terms::Required(f64::NEG_INFINITY),
+            Scoring::Tree(_) => Terms::Forbidden,
+            _ => Terms::OutOf(1.0),
+        };
+        let mut terms = vec![usual; cases];
+        if let Some(all) = subtasks::of(scoring) {
+            for subtask in &all.subtasks {
+                for &(case, worth) in subtask.cases.iter().filter(|(case, _)| *case < cases) {
+                    terms[case] = match all.points {
+                        PointsAre::Share => Terms::OutOf(1.0),
+                        PointsAre::Percent => Terms::OutOf(100.0),
+                        PointsAre::Absolute => Terms::AtLeast(worth.unwrap_or(0.0)),
+                        PointsAre::Kattis if !subtask.scored => Terms::Ignored,
+                        PointsAre::Kattis if subtask.fold == Fold::PassFail => Terms::Forbidden,
+                        PointsAre::Kattis => worth.map_or(Terms::Required(0.0), Terms::UpTo),
+                    };
+                }
+            }
+        }
+        Self { terms }
+    }
+
+    /// Makes a partial award a `WA` that keeps its credit, and one that is not allowed a `JE`.
+    /// Doing it twice changes nothing more.
+    pub fn appraise(&self, case: usize, result: &mut CaseResult) {
+        if let Some((verdict, why)) = self.objection(case, result) {
+            result.verdict = verdict;
+            result.message =
+                if result.message.is_empty() { why } else { format!("{why}: {}", result.message) };
+        }
+    }
+
+    pub(super) fn appraised<'a>(&self, case: usize, result: &'a CaseResult) -> Cow<'a, CaseResult> {
+        let mut result = Cow::Borrowed(result);
+        if self.objection(case, &result).is_some() {
+            self.appraise(case, result.to_mut());
+        }
+        result
+    }
+
+    fn objection(&self, case: usize, result: &CaseResult) -> Option<(Verdict, String)> {
+        let fault = |why: String| Some((Verdict::Je, format!("the checker {why}")));
+        let accepted = result.verdict == Verdict::Ac;
+        if !accepted && result.verdict != Verdict::Wa {
+            return None;
+        }
+        let terms = *self.terms.get(case)?;
+        let (amount, full) = match (terms, result.credit) {
+            (Terms::Required(_), None | Some(Credit::Share(_))) if accepted => {
+                return fault("accepted without writing score.txt, which this case needs".into());
+            }
+            (Terms::Ignored, _) | (_, None) => return None,
+            (Terms::Forbidden, _) => {
+                return fault("gave a score to a case that is only passed or failed".into());
+            }
+            (Terms::UpTo(_) | Terms::Required(_), _) if !accepted => {
+                return fault("gave a score to output that it rejected".into());
+            }
+            (_, Some(Credit::Share(share))) => (share, 1.0),
+            (Terms::Required(least), Some(Credit::Points(points))) => {
+                let allowed = points.is_finite() && points >= least;
+                return if allowed { None } else { fault(format!("gave the impossible score {points}")) };
+            }
+            (Terms::OutOf(full) | Terms::AtLeast(full) | Terms::UpTo(full), Some(Credit::Points(points))) => {
+                (points, full)
+            }
+        };
+        let most = if matches!(terms, Terms::AtLeast(_)) { f64::MAX } else { full + slack(full) };
+        let shown = rounded(full, 6);
+        if !(0.0..=most).contains(&amount) {
+            return fault(format!("awarded {amount}, but the award must be from 0 to {shown}"));
+        }
+        let partial = accepted && amount < full * (1.0 - 1e-9) && !matches!(terms, Terms::UpTo(_));
+        partial.then(|| (Verdict::Wa, format!("partial credit, {amount} of {shown}")))
+    }
+}
