@@ -112,6 +112,10 @@ pub struct ProblemResult {
     /// Findings that are no cause for alarm, such as the advice on the time limit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The parts of this problem's messages that may quote a secret case, such as a validator's
+    /// words. `--hide-secret` removes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secret_quotes: Vec<String>,
     pub solutions: Vec<SolutionResult>,
 }
 
@@ -192,6 +196,9 @@ pub struct BuildResult {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
+    /// Public: `--hide-secret` leaves its contents in the reports.
+    #[serde(default)]
+    pub sample: bool,
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub wall_ms: f64,
@@ -216,6 +223,7 @@ impl CaseResult {
     pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             name: name.to_owned(),
+            sample: false,
             verdict,
             cpu_ms: 0.0,
             wall_ms: 0.0,
