@@ -1,0 +1,99 @@
+//! Under GitHub Actions: annotations on the failing solutions' files, and the step summary.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::safe::inert;
+use super::styled::plain;
+use super::{FILE_WIDTH, markdown, terminal, wording};
+use crate::results::{ProblemResult, Report, SolutionResult};
+use crate::verdict::cause;
+
+/// GitHub shows this many annotations of each level for a step, and drops the rest.
+const MOST_ANNOTATIONS: usize = 10;
+/// GitHub drops a larger step summary whole.
+const SUMMARY_BYTES: usize = 1 << 20;
+
+pub fn publish(report: &Report, console: &Console) {
+    let failures = report.problems.iter().flat_map(|problem| {
+        let amiss = problem.solutions.iter().filter(|solution| wording::is_amiss(solution));
+        amiss.map(move |solution| failure(problem, solution))
+    });
+    let errors = messages("error", report, &report.errors, |problem| &problem.errors);
+    let warnings = messages("warning", report, &report.warnings, |problem| &problem.warnings);
+    let commands = errors.chain(failures).take(MOST_ANNOTATIONS).chain(warnings.take(MOST_ANNOTATIONS));
+    console.write(&commands.collect::<String>());
+
+    if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
+        && let Err(error) = append_summary(report, Path::new(&path))
+    {
+        let warning = format!("cannot write the step summary to {}: {}.", path.display(), cause(&error));
+        Console::stderr().warning(&warning);
+    }
+}
+
+fn append_summary(report: &Report, path: &Path) -> io::Result<()> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    let room = SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize);
+    // Half, so that a later call in the same step has room too.
+    let summary = markdown::render(report, room / 2);
+    if summary.len() > room {
+        return Err(io::Error::other("it is full"));
+    }
+    file.write_all(summary.as_bytes())
+}
+
+fn messages<'a>(
+    level: &'a str,
+    report: &'a Report,
+    own: &'a [String],
+    of_problem: fn(&ProblemResult) -> &Vec<String>,
+) -> impl Iterator<Item = String> + 'a {
+    let of_problems = report
+        .problems
+        .iter()
+        .flat_map(move |problem| of_problem(problem).iter().map(|message| (problem.name.as_str(), message)));
+    let all = own.iter().map(|message| ("judge", message)).chain(of_problems);
+    all.map(move |(title, message)| command(level, &[("title", title)], message))
+}
+
+fn failure(problem: &ProblemResult, solution: &SolutionResult) -> String {
+    let crash = wording::culprit(solution).and_then(|case| case.detail.as_ref()?.crash.as_ref());
+    let file_name = Path::new(&solution.path).file_name();
+    let in_this_file =
+        crash.filter(|crash| crash.file.as_ref().is_none_or(|file| Path::new(file).file_name() == file_name));
+    let line = in_this_file.and_then(|crash| crash.line).unwrap_or(1).to_string();
+    let file = in_repository(Path::new(&solution.path));
+    let title = format!("{}: {}", problem.name, wording::outcome(solution));
+    let explanation = plain(&terminal::explain(solution, FILE_WIDTH, false)[0]);
+    command("error", &[("file", &file.to_string_lossy()), ("line", &line), ("title", &title)], &explanation)
+}
+
+/// The path from the root of the checkout that holds the file, wherever that was checked out.
+fn in_repository(path: &Path) -> PathBuf {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let within = || {
+        let folder = folder.canonicalize().ok()?;
+        let checkout = folder.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
+        let root =
+            checkout.or_else(|| Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok())?;
+        Some(folder.strip_prefix(root).ok()?.join(path.file_name()?))
+    };
+    within().unwrap_or_else(|| path.to_owned())
+}
+
+fn command(level: &str, properties: &[(&str, &str)], message: &str) -> String {
+    let escape = |line: &str| inert(line).replace('%', "%25");
+    let property = |(name, value): &(&str, &str)| {
+        format!("{name}={}", escape(value).replace(':', "%3A").replace(',', "%2C"))
+    };
+    let properties: Vec<String> = properties.iter().map(property).collect();
+    let mut message = message.lines().map(escape).collect::<Vec<_>>().join("%0A");
+    // The `::` before the message and its first word must not look like a second command.
+    if !super::safe::command_marks(&format!("x::{message}"), true).is_empty() {
+        message.insert(0, ' ');
+    }
+    format!("::{level} {}::{message}\n", properties.join(","))
+}

@@ -1,0 +1,114 @@
+//! JUnit XML: a suite for each solution and a test for each case.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::safe::inert;
+use super::styled::plain;
+use super::{FILE_WIDTH, failure, terminal, wording};
+use crate::results::{CaseResult, ProblemResult, Report, SolutionResult};
+use crate::verdict::{Status, Verdict};
+
+pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
+    let mut junit = quick_junit::Report::new("judge");
+    junit.add_test_suites(errors("judge", &report.errors));
+    for problem in &report.problems {
+        junit.add_test_suites(errors(&problem.name, &problem.errors));
+        junit.add_test_suites(problem.solutions.iter().map(|solution| suite(problem, solution)));
+    }
+    if junit.test_suites.is_empty() {
+        // Jenkins fails a build whose report holds no test.
+        let mut status = TestCaseStatus::skipped();
+        status.set_message(inert(&wording::summary(report)));
+        let mut suite = TestSuite::new("judge");
+        suite.add_test_case(test("judge", "nothing to judge", status));
+        junit.add_test_suite(suite);
+    }
+    to.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+fn errors(name: &str, errors: &[String]) -> Option<TestSuite> {
+    let mut suite = TestSuite::new(inert(name));
+    for (error, number) in errors.iter().zip(1..) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(inert(error.lines().next().unwrap_or_default()));
+        status.set_description(error.lines().map(inert).collect::<Vec<_>>().join("\n"));
+        suite.add_test_case(test(name, &format!("error {number}"), status));
+    }
+    (!errors.is_empty()).then_some(suite)
+}
+
+fn suite(problem: &ProblemResult, solution: &SolutionResult) -> TestSuite {
+    let name = format!("{}/{}", problem.name, solution.name);
+    let mut suite = TestSuite::new(inert(&name));
+    // Jenkins splits a class name into package and class at its last dot.
+    let class = format!("{}.{}", problem.name, solution.name.replace('.', "_"));
+    for case in &solution.cases {
+        let mut test = test(&class, &case.name, case_status(solution, case));
+        test.set_time(seconds(case.cpu_ms));
+        suite.add_test_case(test);
+    }
+    // A compile error, or a wrong submission that passed, has no failing case to show for it.
+    let unexplained = wording::is_amiss(solution) && suite.failures + suite.errors == 0;
+    if unexplained || solution.cases.is_empty() {
+        let status = match solution.verdict {
+            _ if unexplained => {
+                let text = plain(&terminal::explain(solution, FILE_WIDTH, false).concat());
+                failed(solution.verdict, &wording::outcome(solution), &text)
+            }
+            Verdict::Skip => skipped(&solution.message),
+            _ => TestCaseStatus::success(),
+        };
+        suite.add_test_case(test(
+            &class,
+            if solution.cases.is_empty() { "build" } else { "verdict" },
+            status,
+        ));
+    }
+    for test in &mut suite.test_cases {
+        test.extra.insert("file".into(), inert(&solution.path).into());
+    }
+    if let Some(score) = solution.score {
+        suite.add_property(("score", wording::points(score, solution.max_score).as_str()));
+    }
+    suite.set_time(seconds(solution.cases.iter().map(|case| case.cpu_ms).sum()));
+    suite
+}
+
+fn case_status(solution: &SolutionResult, case: &CaseResult) -> TestCaseStatus {
+    let foreseen = solution.status() == Status::Success || solution.expected.contains(&case.verdict);
+    match case.verdict {
+        Verdict::Skip => skipped(&case.message),
+        Verdict::Ac => TestCaseStatus::success(),
+        _ if foreseen => TestCaseStatus::success(),
+        _ => failed(case.verdict, &wording::case_outcome(case), &plain(&failure::explain(case, FILE_WIDTH))),
+    }
+}
+
+fn failed(verdict: Verdict, message: &str, description: &str) -> TestCaseStatus {
+    let unjudged = matches!(verdict, Verdict::Je | Verdict::Unchecked);
+    let mut status =
+        TestCaseStatus::non_success(if unjudged { NonSuccessKind::Error } else { NonSuccessKind::Failure });
+    status.set_type(verdict.code()).set_message(inert(message)).set_description(description);
+    status
+}
+
+fn skipped(why: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    if !why.is_empty() {
+        status.set_message(inert(why));
+    }
+    status
+}
+
+fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(inert(name), status);
+    test.set_classname(inert(class));
+    test
+}
+
+fn seconds(ms: f64) -> Duration {
+    Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default()
+}

@@ -1,0 +1,159 @@
+//! Markdown for a pull request: what failed comes first, and what does not fit is counted.
+
+use std::io::{self, Write};
+
+use super::safe::inert;
+use super::styled::{Styled, Tone, clip, first_lines, plain};
+use super::wording::{self, Figures};
+use super::{FILE_WIDTH, terminal};
+use crate::results::{ProblemResult, Purpose, Report, SolutionResult};
+use crate::units::count;
+use crate::verdict::Verdict;
+
+/// A GitHub comment holds 65,536 characters; the rest is for whatever a workflow adds.
+const COMMENT_BYTES: usize = 60_000;
+/// For the notices of what was left out.
+const RESERVE: usize = 400;
+
+pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
+    to.write_all(render(report, COMMENT_BYTES).as_bytes())
+}
+
+pub fn render(report: &Report, most_bytes: usize) -> String {
+    let mut page = Page { text: String::new() };
+    let room = most_bytes.saturating_sub(RESERVE);
+    let icon = if report.ok { "✅" } else { "❌" };
+    page.text = format!("## {icon} {}\n\n", escape(&clip(&wording::summary(report), 200)));
+
+    let errors = messages(report, "error", &report.errors, |problem| problem.errors.clone());
+    page.add("", errors, "error", room / 4);
+
+    let all =
+        report.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |one| (problem, one)));
+    let (amiss, rest): (Vec<_>, Vec<_>) = all.partition(|(_, solution)| wording::is_amiss(solution));
+    let table = Table {
+        expected: report.command == Purpose::Verify,
+        score: amiss.iter().chain(&rest).any(|(_, solution)| solution.score.is_some()),
+    };
+    let rows = amiss.iter().chain(&rest).map(|(problem, solution)| table.row(problem, solution));
+    page.add(&table.head(), rows, "solution", if amiss.is_empty() { room * 7 / 8 } else { room / 2 });
+
+    let failures = amiss.iter().map(|(problem, solution)| {
+        let explanation = plain(&terminal::explain(solution, FILE_WIDTH, false).concat());
+        format!("### {}: {}\n\n{}", code(&problem.name), code(&solution.name), fenced(&explanation))
+    });
+    page.add("", failures, "failure", room * 7 / 8);
+
+    let warnings = messages(report, "warning", &report.warnings, |problem| problem.warnings.clone());
+    page.add("", warnings.chain(messages(report, "note", &[], terminal::remarks)), "remark", room);
+    page.text
+}
+
+struct Page {
+    text: String,
+}
+
+impl Page {
+    /// Adds whole parts while the page stays within `limit` bytes.
+    fn add(&mut self, mut head: &str, mut parts: impl Iterator<Item = String>, noun: &str, limit: usize) {
+        let mut left_out = 0;
+        while let Some(part) = parts.next() {
+            if self.text.len() + head.len() + part.len() > limit {
+                left_out = 1 + parts.count();
+                break;
+            }
+            self.text.push_str(std::mem::take(&mut head));
+            self.text.push_str(&part);
+        }
+        if !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+        if left_out > 0 {
+            let what = count(left_out, &format!("more {noun}"));
+            self.text.push_str(&format!("*{what} did not fit; see the log.*\n\n"));
+        }
+    }
+}
+
+fn messages<'a>(
+    report: &'a Report,
+    label: &'a str,
+    own: &'a [String],
+    of_problem: impl Fn(&ProblemResult) -> Vec<String> + 'a,
+) -> impl Iterator<Item = String> + 'a {
+    let of_problems = report.problems.iter().flat_map(move |problem| {
+        of_problem(problem).into_iter().map(|message| format!("{}: {message}", problem.name))
+    });
+    own.iter().cloned().chain(of_problems).map(move |message| {
+        let lines =
+            Styled::new(Tone::Plain, &format!("{label}: ")).wrap(Tone::Plain, &message, 2, FILE_WIDTH);
+        fenced(&plain(&first_lines(lines, 30, 2)))
+    })
+}
+
+/// Which of the optional columns the table has.
+struct Table {
+    expected: bool,
+    score: bool,
+}
+
+impl Table {
+    fn head(&self) -> String {
+        self.line(["", "problem", "solution", "expected", "verdict", "passed", "time", "memory", "score"])
+            + &self.line(["-", "-", "-", "-", "-", "-:", "-:", "-:", "-:"])
+    }
+
+    fn row(&self, problem: &ProblemResult, solution: &SolutionResult) -> String {
+        let icon = match solution.verdict {
+            Verdict::Skip => "➖",
+            _ if wording::is_amiss(solution) => "❌",
+            _ => "✅",
+        };
+        let Figures { passed, time, memory, score } = Figures::of(solution);
+        let (problem, name, expected) =
+            (code(&problem.name), code(&solution.name), wording::expected(solution));
+        self.line([
+            icon,
+            &problem,
+            &name,
+            &expected,
+            solution.verdict.code(),
+            &passed,
+            &time,
+            &memory,
+            &score,
+        ])
+    }
+
+    fn line(&self, cells: [&str; 9]) -> String {
+        let shown = [true, true, true, self.expected, true, true, true, true, self.score];
+        let cells: Vec<&str> =
+            cells.into_iter().zip(shown).filter_map(|(cell, shown)| shown.then_some(cell)).collect();
+        format!("| {} |\n", cells.join(" | "))
+    }
+}
+
+/// A name as code, in which GitHub makes no links or mentions.
+fn code(name: &str) -> String {
+    let name = clip(name, 120);
+    match !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "._/+-".contains(c)) {
+        true => format!("`{name}`"),
+        false => format!("<code>{}</code>", escape(&name)),
+    }
+}
+
+/// A character reference is never markup, in a table or out of one.
+fn escape(text: &str) -> String {
+    let spell = |c: char| match c.is_ascii_punctuation() && !",.-/".contains(c) {
+        true => format!("&#{};", u32::from(c)),
+        false => c.to_string(),
+    };
+    inert(text).chars().map(spell).collect()
+}
+
+/// A code block whose fence is longer than any run of backticks in it.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{text}{fence}\n\n")
+}

@@ -1,0 +1,215 @@
+//! The table of a problem's solutions, with a mark for each case.
+
+use std::collections::BTreeSet;
+
+use super::styled::{Styled, Tone, clip_start};
+use super::wording::{self, Figures};
+use crate::results::{CaseResult, ProblemResult, Purpose, SolutionResult};
+use crate::verdict::Verdict;
+
+const GAP: usize = 2;
+/// Squeezed into fewer columns than this, the marks would say too little.
+const NARROWEST_STRIP: usize = 16;
+/// The most blocks into which `verify` folds its matrix before one mark has to stand for several cases.
+const MOST_BANDS: usize = 3;
+
+pub fn table(problem: &ProblemResult, purpose: Purpose, width: usize) -> Vec<Styled> {
+    let verifying = purpose == Purpose::Verify;
+    let cases = wording::case_count(problem);
+    let mut rows: Vec<Vec<Styled>> =
+        problem.solutions.iter().map(|solution| cells(solution, purpose, width)).collect();
+    if verifying {
+        let scored = problem.solutions.iter().any(|solution| solution.score.is_some());
+        let titles = ["", "expected", "got", "", "time", if scored { "score" } else { "" }, ""];
+        rows.insert(0, titles.map(|title| Styled::new(Tone::Faint, title)).to_vec());
+    }
+    let strip = if verifying { 3 } else { 2 };
+    let room = width.saturating_sub(
+        widths(&rows).iter().filter(|width| **width > 0).map(|width| width + GAP).sum::<usize>() + GAP,
+    );
+    let inline = cases <= room || !verifying && room >= NARROWEST_STRIP;
+
+    let name_width = widths(&rows).first().copied().unwrap_or(0);
+    let band = if inline { room.max(1) } else { width - name_width - 2 * GAP };
+    let per_mark = cases.div_ceil(if verifying { band * MOST_BANDS } else { band }).max(1);
+    let strips: Vec<Vec<Mark>> = problem
+        .solutions
+        .iter()
+        .map(|solution| {
+            solution.cases.chunks(per_mark).filter_map(|cases| cases.iter().map(Mark::of).min()).collect()
+        })
+        .collect();
+
+    let titles = usize::from(verifying);
+    if inline {
+        for (row, marks) in rows[titles..].iter_mut().zip(&strips) {
+            row[strip] = draw(marks);
+        }
+        if verifying {
+            rows[0][strip] = ruler(0, cases, 1);
+        }
+    }
+    let widths = widths(&rows);
+    let mut lines = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        let mut line = Styled::default();
+        for (column, (cell, width)) in
+            row.iter().zip(&widths).enumerate().filter(|(_, (_, width))| **width > 0)
+        {
+            let padded = match column > strip && column + 1 < row.len() {
+                true => Styled::indent(width - cell.width()).join(cell.clone()),
+                false => cell.clone().pad_to(*width),
+            };
+            line = line.join(Styled::indent(GAP)).join(padded);
+        }
+        lines.push(line);
+        if let Some(solution) = index.checked_sub(titles).map(|index| &problem.solutions[index])
+            && !solution.groups.is_empty()
+        {
+            lines.extend(Styled::indent(4).wrap(Tone::Faint, &wording::groups(solution), 4, width));
+        }
+    }
+    if !inline {
+        let marks = cases.div_ceil(per_mark);
+        for start in (0..marks).step_by(band) {
+            lines.push(Styled::default());
+            lines.push(Styled::indent(name_width + 2 * GAP).join(ruler(
+                start,
+                band.min(marks - start),
+                per_mark,
+            )));
+            for (row, marks) in rows[titles..].iter().zip(&strips).filter(|(_, marks)| marks.len() > start) {
+                let name = Styled::indent(GAP).join(row[0].clone()).pad_to(name_width + 2 * GAP);
+                lines.push(name.join(draw(&marks[start..marks.len().min(start + band)])));
+            }
+        }
+    }
+    lines.extend(legend(&strips, per_mark, verifying, width));
+    lines
+}
+
+/// A solution's row, with an empty cell for its marks.
+fn cells(solution: &SolutionResult, purpose: Purpose, width: usize) -> Vec<Styled> {
+    let plain = |text: &str| Styled::new(Tone::Plain, text);
+    let name = plain(&clip_start(&solution.name, width * 9 / 20));
+    let Figures { passed, time, memory, score } = Figures::of(solution);
+    let code = solution.verdict.code();
+    let score = Styled::new(Tone::Strong, &score);
+    if purpose == Purpose::Run {
+        let verdict = Styled::new(Tone::of(solution.verdict), code);
+        return vec![
+            name,
+            verdict,
+            plain(""),
+            plain(&passed),
+            plain(&time),
+            plain(&memory),
+            score,
+            plain(""),
+        ];
+    }
+    let (tone, outcome) = match solution.verdict {
+        Verdict::Skip => (Tone::Faint, ""),
+        _ if wording::is_amiss(solution) => (Tone::Bad, "FAIL"),
+        _ => (Tone::Good, "ok"),
+    };
+    let expected = plain(&wording::expected(solution));
+    vec![name, expected, Styled::new(tone, code), plain(""), plain(&time), score, Styled::new(tone, outcome)]
+}
+
+fn widths(rows: &[Vec<Styled>]) -> Vec<usize> {
+    let columns = rows.first().map_or(0, Vec::len);
+    (0..columns).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect()
+}
+
+/// The position of every tenth mark's first case, counted from 1.
+fn ruler(start: usize, marks: usize, per_mark: usize) -> Styled {
+    let labels = (0..marks).step_by(10).map(|at| (at, ((start + at) * per_mark + 1).to_string()));
+    labels
+        .filter(|(at, label)| at + label.len() <= marks)
+        .fold(Styled::default(), |ruler, (at, label)| ruler.pad_to(at).then(Tone::Faint, &label))
+}
+
+/// Of several cases that share a mark, the least shows: a failure before a pass.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Mark {
+    standing: Standing,
+    verdict: Verdict,
+    reused: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Failed,
+    NearLimit,
+    Skipped,
+    Passed,
+}
+
+impl Mark {
+    fn of(case: &CaseResult) -> Self {
+        let standing = match case.verdict {
+            Verdict::Ac if case.near_limit => Standing::NearLimit,
+            Verdict::Ac => Standing::Passed,
+            Verdict::Skip => Standing::Skipped,
+            _ => Standing::Failed,
+        };
+        Self { standing, verdict: case.verdict, reused: case.cached }
+    }
+
+    fn symbol(self) -> char {
+        let fresh = symbol(self.verdict, self.standing == Standing::NearLimit);
+        match fresh {
+            _ if !self.reused => fresh,
+            '.' => ',',
+            '!' => ';',
+            _ => fresh.to_ascii_lowercase(),
+        }
+    }
+}
+
+pub fn symbol(verdict: Verdict, near_limit: bool) -> char {
+    match verdict {
+        Verdict::Ac if near_limit => '!',
+        Verdict::Ac => '.',
+        Verdict::Skip => '-',
+        Verdict::Unchecked => '?',
+        _ => char::from(verdict.code().as_bytes()[0]),
+    }
+}
+
+fn draw(marks: &[Mark]) -> Styled {
+    marks.iter().fold(Styled::default(), |strip, mark| {
+        let tone = if mark.standing == Standing::NearLimit { Tone::Caution } else { Tone::of(mark.verdict) };
+        strip.then(tone, mark.symbol().encode_utf8(&mut [0; 4]))
+    })
+}
+
+fn legend(strips: &[Vec<Mark>], per_mark: usize, verifying: bool, width: usize) -> Vec<Styled> {
+    let mut entries = Vec::new();
+    if verifying {
+        let kinds: BTreeSet<Mark> =
+            strips.iter().flatten().map(|mark| Mark { reused: false, ..*mark }).collect();
+        entries.extend(kinds.iter().rev().map(|mark| match mark.standing {
+            Standing::NearLimit => "! near a limit".to_owned(),
+            Standing::Skipped => "- not run".to_owned(),
+            _ => format!("{} {}", mark.symbol(), mark.verdict),
+        }));
+    }
+    let reused: BTreeSet<char> =
+        strips.iter().flatten().filter(|mark| mark.reused).map(|mark| mark.symbol()).collect();
+    if !reused.is_empty() {
+        entries.push(format!("{} reused", String::from_iter(reused)));
+    }
+    if per_mark > 1 {
+        entries.push(format!("each mark is the worst of {per_mark} cases"));
+    }
+    let mut lines: Vec<Styled> = Vec::new();
+    for entry in entries {
+        match lines.pop_if(|line| line.width() + 3 + entry.len() <= width) {
+            Some(line) => lines.push(line.then(Tone::Faint, &format!("   {entry}"))),
+            None => lines.push(Styled::indent(GAP).then(Tone::Faint, &entry)),
+        }
+    }
+    lines
+}

@@ -1,0 +1,207 @@
+//! What a person reads as each problem finishes.
+
+use super::console::Console;
+use super::styled::{Styled, Tone, clip, clip_start};
+use super::{failure, table, wording};
+use crate::results::{CaseResult, ProblemResult, Purpose, Report, SolutionResult};
+use crate::units::show_millis;
+use crate::verdict::Verdict;
+
+const BUILD_LOG_ROWS: usize = 18;
+const UNCHECKED_SHOWN: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+pub struct Terminal {
+    pub console: Console,
+    pub purpose: Purpose,
+    pub verbosity: Verbosity,
+}
+
+impl Terminal {
+    pub fn problem(&self, problem: &ProblemResult) {
+        let errors = Console::stderr();
+        let amiss = problem.solutions.iter().filter(|solution| wording::is_amiss(solution));
+        if self.verbosity == Verbosity::Quiet {
+            let line = |solution: &SolutionResult| {
+                Styled::new(Tone::Strong, &format!("{}: {}: ", problem.name, solution.name))
+                    .then(Tone::of(solution.verdict), &wording::outcome(solution))
+            };
+            self.console.print(&amiss.map(line).collect::<Vec<_>>());
+            problem.errors.iter().for_each(|error| errors.error(error));
+            return;
+        }
+
+        let width = self.console.width;
+        let verbose = self.verbosity == Verbosity::Verbose;
+        let mut blocks = Vec::new();
+        if !problem.solutions.is_empty() {
+            let limits = format!("  {}", wording::limits(problem));
+            blocks.push(vec![Styled::new(Tone::Strong, &problem.name).then(Tone::Faint, &limits)]);
+            blocks.push(table::table(problem, self.purpose, width));
+        }
+        if verbose {
+            blocks.extend(problem.solutions.iter().map(|solution| every_case(solution, width)));
+        }
+        blocks.extend(amiss.flat_map(|solution| explain(solution, width, verbose)));
+        let notes = remarks(problem).into_iter();
+        blocks.push(
+            notes
+                .flat_map(|note| Styled::new(Tone::Advice, "note: ").wrap(Tone::Plain, &note, 2, width))
+                .collect(),
+        );
+        for mut block in blocks.into_iter().filter(|block| !block.is_empty()) {
+            block.push(Styled::default());
+            self.console.print(&block);
+        }
+        problem.warnings.iter().for_each(|warning| errors.warning(warning));
+        problem.errors.iter().for_each(|error| errors.error(error));
+        if !problem.solutions.is_empty() && problem.warnings.len() + problem.errors.len() > 0 {
+            errors.print(&[Styled::default()]);
+        }
+    }
+
+    pub fn conclude(&self, report: &Report) {
+        let errors = Console::stderr();
+        report.warnings.iter().for_each(|warning| errors.warning(warning));
+        report.errors.iter().for_each(|error| errors.error(error));
+        let judged = report.problems.iter().any(|problem| !problem.solutions.is_empty());
+        if judged && self.verbosity == Verbosity::Verbose {
+            self.console.print(&[Styled::new(Tone::Faint, &format!("sandbox: {}", report.sandbox.name()))]);
+        }
+        if judged && let Some(note) = &report.note {
+            self.console.print(&Styled::default().wrap(Tone::Plain, note, 0, self.console.width));
+        }
+        if judged || report.ok {
+            let tone = if report.ok { Tone::Good } else { Tone::Bad };
+            self.console.print(&[Styled::new(tone, &wording::summary(report))]);
+        }
+    }
+}
+
+/// The problem's notes, the passes near a limit, and why a solution was skipped.
+pub fn remarks(problem: &ProblemResult) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for solution in &problem.solutions {
+        if solution.verdict == Verdict::Skip && !solution.message.is_empty() {
+            remarks.push(format!("{} was skipped: {}", solution.name, solution.message));
+        }
+        let near = || solution.cases.iter().filter(|case| case.near_limit && solution.verdict == Verdict::Ac);
+        if let Some(case) = near().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)) {
+            let others = match near().count() - 1 {
+                0 => String::new(),
+                others => format!(" and {others} more"),
+            };
+            let why = if case.message.is_empty() { "close to a limit" } else { &case.message };
+            remarks.push(format!("{} on {}{others}: {why}", solution.name, case.name));
+        }
+    }
+    remarks.extend_from_slice(&problem.notes);
+    remarks
+}
+
+/// Why a solution is amiss: a block for each case shown, each within a screen.
+pub fn explain(solution: &SolutionResult, width: usize, verbose: bool) -> Vec<Vec<Styled>> {
+    let culprit = wording::culprit(solution);
+    let mut first = heading(&solution.name, &wording::outcome(solution), culprit, width);
+    if !solution.message.is_empty() && culprit.is_none_or(|case| case.message != solution.message) {
+        first.extend(Styled::indent(2).wrap(Tone::Plain, &solution.message, 2, width));
+    }
+    if solution.cases.is_empty() || solution.verdict == Verdict::Ce {
+        first.extend(failure::build_log(
+            &solution.build.log,
+            width,
+            if verbose { usize::MAX } else { BUILD_LOG_ROWS },
+        ));
+    }
+    first.extend(culprit.iter().flat_map(|case| failure::explain(case, width)));
+
+    // Output that nothing checked is shown for the person to check.
+    let mut unchecked = 0;
+    let (shown, named): (Vec<&CaseResult>, Vec<&CaseResult>) = solution
+        .cases
+        .iter()
+        .filter(|case| {
+            case.verdict.is_failure() && culprit.is_none_or(|culprit| !std::ptr::eq(culprit, *case))
+        })
+        .partition(|case| {
+            unchecked += usize::from(case.verdict == Verdict::Unchecked);
+            verbose || case.verdict == Verdict::Unchecked && unchecked < UNCHECKED_SHOWN
+        });
+    first.extend(more_failed(&named, width));
+    if let Some(rerun) = &solution.rerun {
+        first.push(Styled::new(Tone::Advice, "  again: ").then(Tone::Plain, rerun));
+    }
+    [first].into_iter().chain(shown.iter().map(|case| explain_case(&solution.name, case, width))).collect()
+}
+
+pub fn explain_case(solution: &str, case: &CaseResult, width: usize) -> Vec<Styled> {
+    let mut lines = heading(solution, &wording::case_outcome(case), Some(case), width);
+    lines.extend(failure::explain(case, width));
+    lines
+}
+
+fn heading(solution: &str, outcome: &str, case: Option<&CaseResult>, width: usize) -> Vec<Styled> {
+    let tone = case.map_or(Tone::Bad, |case| Tone::of(case.verdict));
+    let line = Styled::new(Tone::Strong, &format!("{}: ", clip_start(solution, width))).then(tone, outcome);
+    let path = case.and_then(|case| case.detail.as_ref()).map_or("", |detail| &detail.input_path);
+    let place = Styled::new(Tone::Faint, &format!(" ({path})"));
+    match path {
+        "" => vec![line],
+        _ if line.width() + place.width() <= width => vec![line.join(place)],
+        _ => vec![line, Styled::indent(1).join(place)],
+    }
+}
+
+/// `2 more failed: secret/2, secret/7`, with as many names as fit on the line.
+fn more_failed(cases: &[&CaseResult], width: usize) -> Option<Styled> {
+    cases.first()?;
+    let unchecked = cases.iter().all(|case| case.verdict == Verdict::Unchecked);
+    let what = if unchecked { "unchecked" } else { "failed" };
+    let mut line = Styled::new(Tone::Plain, &format!("  {} more {what}: ", cases.len()));
+    for (index, case) in cases.iter().enumerate() {
+        let comma = if index + 1 < cases.len() { ", " } else { "" };
+        let name = Styled::new(Tone::Plain, &clip(&case.name, width)).then(Tone::Plain, comma);
+        if line.width() + name.width() >= width {
+            return Some(line.then(Tone::Plain, "…"));
+        }
+        line = line.join(name);
+    }
+    Some(line)
+}
+
+fn every_case(solution: &SolutionResult, width: usize) -> Vec<Styled> {
+    let build = match solution.build.cached {
+        true => "build reused".to_owned(),
+        false => format!("built in {}", show_millis(solution.build.ms as f64)),
+    };
+    let about = format!("  {}, {build}", solution.language);
+    let mut lines = vec![Styled::new(Tone::Strong, &solution.path).then(Tone::Faint, &about)];
+    if solution.verdict != Verdict::Ce {
+        lines.extend(failure::build_log(&solution.build.log, width, usize::MAX));
+    }
+    let name = |case: &CaseResult| Styled::indent(2).then(Tone::Plain, &clip_start(&case.name, width / 2));
+    let names = solution.cases.iter().map(|case| name(case).width()).max().unwrap_or(0);
+    let codes = solution.cases.iter().map(|case| case.verdict.code().len()).max().unwrap_or(0);
+    for case in &solution.cases {
+        let mut line =
+            name(case).pad_to(names + 2).then(Tone::of(case.verdict), &format!("{:codes$}", case.verdict));
+        if case.verdict != Verdict::Skip {
+            let figures =
+                format!("  {:>7}  {:>9}", show_millis(case.cpu_ms), wording::memory(case.memory_kib));
+            line =
+                line.then(Tone::Plain, &figures).then(Tone::Faint, if case.cached { "  reused" } else { "" });
+        }
+        if !case.verdict.is_failure() && !case.message.is_empty() {
+            let message = clip(case.message.trim(), width.saturating_sub(line.width() + 2));
+            line = line.then(Tone::Faint, &format!("  {message}"));
+        }
+        lines.push(line);
+    }
+    lines
+}

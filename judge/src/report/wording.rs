@@ -1,0 +1,159 @@
+//! The sentences and figures that every output shares. They are raw text: each output escapes them.
+
+use super::styled::clip;
+use crate::results::{CaseResult, Crash, Mismatch, ProblemResult, Purpose, Report, SolutionResult};
+use crate::units::{KIB, MIB, count, rounded, show_millis, show_size};
+use crate::verdict::{Status, Verdict};
+
+/// Whether there is something to explain about the solution.
+pub fn is_amiss(solution: &SolutionResult) -> bool {
+    solution.status() != Status::Success && solution.verdict != Verdict::Skip
+}
+
+/// The case that best shows why a solution is amiss.
+pub fn culprit(solution: &SolutionResult) -> Option<&CaseResult> {
+    let unforeseen = |case: &&CaseResult| {
+        case.verdict.is_failure()
+            && case.verdict != Verdict::Unchecked
+            && !solution.expected.contains(&case.verdict)
+    };
+    solution.cases.iter().find(unforeseen).or_else(|| solution.first_failure())
+}
+
+/// `wrong answer on sample/1`, `expected WA, but accepted`.
+pub fn outcome(solution: &SolutionResult) -> String {
+    let got = culprit(solution).map_or_else(|| solution.verdict.words().to_owned(), case_outcome);
+    match solution.expected[..] {
+        [] | [Verdict::Ac] => got,
+        _ => format!("{got}, expected {}", expected(solution)),
+    }
+}
+
+pub fn case_outcome(case: &CaseResult) -> String {
+    match case.verdict {
+        Verdict::Unchecked => format!("unchecked output on {}", case.name),
+        verdict => format!("{} on {}", verdict.words(), case.name),
+    }
+}
+
+/// `TLE/RE`.
+pub fn expected(solution: &SolutionResult) -> String {
+    solution.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("/")
+}
+
+pub fn mismatch(mismatch: &Mismatch) -> String {
+    let quoted = |token: &str, nothing: &str| match token {
+        "" => nothing.to_owned(),
+        "\n" => "the end of the line".to_owned(),
+        _ => format!("`{}`", clip(token, 40)),
+    };
+    format!(
+        "line {}, column {}: expected {}, got {}",
+        mismatch.line,
+        mismatch.column,
+        quoted(&mismatch.expected, "nothing more"),
+        quoted(&mismatch.actual, "nothing more")
+    )
+}
+
+/// `main.rs:12`.
+pub fn crash_place(crash: &Crash) -> Option<String> {
+    match (&crash.file, crash.line) {
+        (Some(file), Some(line)) => Some(format!("{file}:{line}")),
+        (None, Some(line)) => Some(format!("line {line}")),
+        (file, None) => file.clone(),
+    }
+}
+
+pub fn case_count(problem: &ProblemResult) -> usize {
+    problem.solutions.iter().map(|solution| solution.cases.len()).max().unwrap_or(0)
+}
+
+/// `1 s, 256 MiB, 24 cases`; less of it if the problem could not be loaded.
+pub fn limits(problem: &ProblemResult) -> String {
+    let mut parts = Vec::new();
+    if problem.time_limit_ms > 0 {
+        parts.push(show_millis(problem.time_limit_ms as f64));
+        parts.push(show_size(problem.memory_limit_mib.saturating_mul(MIB)));
+    }
+    if let cases @ 1.. = case_count(problem) {
+        parts.push(count(cases, "case"));
+    }
+    parts.join(", ")
+}
+
+pub fn memory(kib: u64) -> String {
+    show_size(kib.saturating_mul(KIB))
+}
+
+/// `30/100`.
+pub fn points(score: f64, most: Option<f64>) -> String {
+    most.map_or_else(|| rounded(score, 2), |most| format!("{}/{}", rounded(score, 2), rounded(most, 2)))
+}
+
+/// `small: 30/30, large: 0/70 WA`.
+pub fn groups(solution: &SolutionResult) -> String {
+    let each = solution.groups.iter().map(|group| {
+        let verdict =
+            if group.verdict == Verdict::Ac { String::new() } else { format!(" {}", group.verdict) };
+        format!("{}: {}{verdict}", group.name, points(group.score, group.max_score))
+    });
+    each.collect::<Vec<_>>().join(", ")
+}
+
+/// A solution's row in a table. A figure is empty where there is none.
+#[derive(Default)]
+pub struct Figures {
+    pub passed: String,
+    pub time: String,
+    pub memory: String,
+    pub score: String,
+}
+
+impl Figures {
+    pub fn of(solution: &SolutionResult) -> Self {
+        let score = solution.score.map(|score| points(score, solution.max_score)).unwrap_or_default();
+        let ran = || solution.cases.iter().filter(|case| case.verdict != Verdict::Skip);
+        let Some(peak) = ran().map(|case| case.memory_kib).max() else {
+            return Self { score, ..Self::default() };
+        };
+        let passed = ran().filter(|case| case.verdict == Verdict::Ac).count();
+        Self {
+            passed: format!("{passed}/{}", solution.cases.len()),
+            time: show_millis(ran().map(|case| case.cpu_ms).fold(0.0, f64::max)),
+            memory: memory(peak),
+            score,
+        }
+    }
+}
+
+/// The last line: `1 of 2 solutions accepted`.
+pub fn summary(report: &Report) -> String {
+    let solutions = || report.problems.iter().flat_map(|problem| &problem.solutions);
+    let total = solutions().count();
+    if total == 0 {
+        return report.note.clone().unwrap_or_else(|| "nothing was judged".to_owned());
+    }
+    let skipped = solutions().filter(|solution| solution.verdict == Verdict::Skip).count();
+    let good = total - skipped - solutions().filter(|solution| is_amiss(solution)).count();
+    let mut summary = match report.command {
+        Purpose::Run => format!("{good} of {} accepted", count(total, "solution")),
+        Purpose::Verify => format!("{good} of {} as expected", count(total, "submission")),
+    };
+    if report.problems.len() > 1 {
+        summary += &format!(" in {} problems", report.problems.len());
+    }
+    if skipped > 0 {
+        summary += &format!(", {skipped} skipped");
+    }
+    let reused = solutions().flat_map(|solution| &solution.cases).filter(|case| case.cached).count();
+    if reused > 0 {
+        summary += &format!(", {} reused", count(reused, "result"));
+    }
+    let errors =
+        report.errors.len() + report.problems.iter().map(|problem| problem.errors.len()).sum::<usize>();
+    if errors > 0 {
+        summary += &format!(", {}", count(errors, "error"));
+    }
+    summary
+}
