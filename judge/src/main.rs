@@ -18,4 +18,8 @@ mod text;
 mod units;
 mod verdict;
 
-fn main() {}
+fn main() {
+    if std::env::args_os().nth(1).is_some_and(|first| first == exec::worker::ARGUMENT) {
+        exec::worker::main();
+    }
+}

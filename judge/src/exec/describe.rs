@@ -1,0 +1,70 @@
+//! Facts in words.
+
+use super::{Command, Exit, Facts, Limit, Refusal, Waiting};
+use crate::units::{show_size, show_time};
+
+/// How the run ended, to follow the program's name: "exited with status 3".
+pub fn describe_end(facts: &Facts, command: &Command) -> String {
+    let output = show_size(command.output);
+    match (facts.limit, facts.exit) {
+        (Some(Limit::Cpu), _) => format!("used more than {} of CPU time", show_time(command.cpu)),
+        (Some(Limit::Wall), _) => {
+            let doing = match facts.waiting {
+                Some(Waiting::ToRead) => "waiting for input",
+                Some(Waiting::ToWrite) => "waiting for its output to be read",
+                None => "sleeping or waiting",
+            };
+            let (wall, cpu) = (show_time(command.wall), show_time(facts.cpu));
+            format!("reached the wall limit of {wall} with only {cpu} of CPU time: it was idle, {doing}")
+        }
+        (Some(Limit::Memory), _) => {
+            let cause = if facts.deep_stack {
+                ", most of it stack: a stack overflow from deep or endless recursion"
+            } else {
+                ""
+            };
+            format!("used more than {} of memory{cause}", show_size(command.memory))
+        }
+        (Some(Limit::Stdout), _) => format!("printed more than {output}"),
+        (Some(Limit::Stderr), _) => format!("printed more than {output} on stderr"),
+        (Some(Limit::Files), _) => format!("wrote more than {output} of files, or too many files"),
+        (Some(Limit::Processes), _) => "started too many processes".to_owned(),
+        (None, Exit::Code(code)) => format!("exited with status {code}"),
+        (None, Exit::Signal(signal)) => {
+            let name = signal_hook::low_level::signal_name(signal)
+                .map_or_else(|| format!("signal {signal}"), Into::into);
+            format!("was killed by {name}{}", usual_cause(signal))
+        }
+    }
+}
+
+fn usual_cause(signal: i32) -> &'static str {
+    match signal {
+        libc::SIGSEGV => {
+            " (a bad memory access: usually an index out of range, a null pointer or a stack overflow)"
+        }
+        libc::SIGABRT => {
+            " (an abort: usually a failed assertion, an uncaught exception or one huge allocation)"
+        }
+        libc::SIGFPE => " (usually an integer division by zero)",
+        libc::SIGBUS => " (a bad memory access: usually past the end of a mapped file)",
+        libc::SIGILL | libc::SIGTRAP => {
+            " (usually a missing return value, or an instruction that this CPU lacks)"
+        }
+        libc::SIGPIPE => " (it wrote to a pipe that nobody reads)",
+        libc::SIGKILL => " (usually the machine ran out of memory)",
+        _ => "",
+    }
+}
+
+/// What the sandbox refused, to follow "The sandbox refused".
+pub fn describe_refusal(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::Network => "it a network connection",
+        Refusal::Processes => "it more than 256 processes and threads",
+        Refusal::Signal => "a signal to another process",
+        Refusal::SharedMemory => "it more shared memory than the memory limit",
+        Refusal::Metadata => "a change to a file outside its working folder",
+        Refusal::SystemCall => "a system call that reaches beyond the program",
+    }
+}

@@ -1,0 +1,43 @@
+//! What a program reads on stdin.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+
+/// A nameless copy that can be read, mapped and reopened as `/dev/stdin`, but not changed. A
+/// descriptor of the real file would give away its path, and with it the expected file's.
+pub struct Input(File);
+
+impl Input {
+    pub fn new(write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        let mut file = {
+            use rustix::fs::MemfdFlags;
+            File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?)
+        };
+        #[cfg(not(target_os = "linux"))]
+        let mut file = tempfile::tempfile()?;
+        write(&mut file)?;
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::SealFlags;
+            rustix::fs::fcntl_add_seals(
+                &file,
+                SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+            )?;
+        }
+        file.rewind()?;
+        Ok(Self(file))
+    }
+
+    pub fn of(bytes: &[u8]) -> Result<Self, crate::verdict::Fault> {
+        Self::new(|file| file.write_all(bytes))
+            .map_err(|error| crate::verdict::Fault::machine("hold an input", &error))
+    }
+}
+
+impl AsFd for Input {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

@@ -1,0 +1,131 @@
+//! Isolation on Linux, set up once per worker.
+//!
+//! With namespaces, the worker is PID 1 of a world that holds only its program's files. Without them,
+//! Landlock hides files and other processes. Either way the worker drops its capabilities and loads
+//! one seccomp filter, which every run inherits. The filter lets the worker's own calls through by a
+//! random [`Pass`] in an unused argument, and hands the calls that need a decision to the [`Referee`].
+
+mod filter;
+mod landlock;
+mod namespaces;
+mod referee;
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use referee::Referee;
+use rustix::process::{DumpableBehavior, Signal};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::view::View;
+use crate::results::Backend;
+use crate::verdict::cause;
+
+const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+
+pub struct Guard {
+    pub pass: Pass,
+    backend: Backend,
+    listener: OwnedFd,
+    /// Applied to each run, where there are no namespaces.
+    rules: Option<landlock::Rules>,
+    /// The working folder first.
+    writable: Vec<PathBuf>,
+}
+
+/// A secret that a program cannot learn: `exec` clears registers, and the worker cannot be traced.
+#[derive(Clone, Copy)]
+pub struct Pass(pub usize);
+
+impl Pass {
+    /// Makes a system call that the filter would stop.
+    ///
+    /// # Safety
+    /// The arguments must be valid for that call.
+    unsafe fn call(self, number: libc::c_long, [a, b, c, d]: [usize; 4]) -> io::Result<usize> {
+        // SAFETY: the caller vouches for the arguments, and the kernel ignores the extra ones.
+        let result = unsafe { libc::syscall(number, a, b, c, d, 0usize, self.0) };
+        usize::try_from(result).map_err(|_| io::Error::last_os_error())
+    }
+}
+
+/// Names the step of the set-up that failed.
+fn step<T>(what: &str, outcome: Result<T, impl Into<io::Error>>) -> io::Result<T> {
+    outcome.map_err(|error| io::Error::other(format!("cannot {what}: {}", cause(&error.into()))))
+}
+
+pub fn before_fork(backend: Backend) -> io::Result<()> {
+    rustix::thread::set_name(c"judge-worker")?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    if backend == Backend::Namespaces { namespaces::unshare() } else { Ok(()) }
+}
+
+/// Also gives the names in the working folder that belong to the sandbox.
+pub fn after_fork(backend: Backend, view: &View, home: &Path) -> io::Result<(Option<Guard>, Vec<OsString>)> {
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    let mut kept = Vec::new();
+    match backend {
+        Backend::Off => return Ok((None, kept)),
+        Backend::Landlock => {}
+        Backend::Namespaces => kept = namespaces::enter_root(view)?,
+    }
+    let mut random = [0; size_of::<usize>()];
+    std::fs::File::open("/dev/urandom")?.read_exact(&mut random)?;
+    let pass = Pass(usize::from_ne_bytes(random));
+    rustix::thread::set_no_new_privs(true)?;
+    let rules = match (backend, landlock::Rules::new(view, home, backend)) {
+        (Backend::Landlock, rules) => Some(step("use Landlock", rules.and_then(landlock::Rules::tried))?),
+        (_, Ok(rules)) => rules.restrict(false).map(|()| None)?,
+        // The mounts alone already show no more than Landlock would allow.
+        (_, Err(_)) => None,
+    };
+    let none = CapabilitySet::empty();
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?;
+    rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    if backend == Backend::Namespaces {
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    }
+    let policy = filter::Policy {
+        pass,
+        shares_processes: backend == Backend::Landlock,
+        guards_truncation: rules.as_ref().is_some_and(|rules| !rules.covers_truncation()),
+        // A signal can interrupt a gated fork, which the shells in toolchains do not expect.
+        gates_forks: view.write.is_empty(),
+    };
+    let listener = step("load a seccomp filter", filter::load(&policy))?;
+    let writable = [home.to_owned()].into_iter().chain(view.write.iter().map(PathBuf::from)).collect();
+    Ok((Some(Guard { pass, backend, listener, rules, writable }), kept))
+}
+
+impl Guard {
+    /// For the child, before `exec`. Allocates nothing.
+    pub fn enter(&self) -> io::Result<()> {
+        // SAFETY: setpgid takes no pointers.
+        unsafe { self.pass.call(libc::SYS_setpgid, [0; 4]) }?;
+        self.rules.as_ref().map_or(Ok(()), |rules| rules.restrict(true))
+    }
+
+    /// In one step, so that no fork escapes: a run is all of its namespace, or a group that it cannot leave.
+    pub fn signal_all(&self, leader: i32, signal: i32) {
+        let is_init = self.backend == Backend::Namespaces && rustix::process::getpid().is_init();
+        let target = if is_init { -1 } else { -leader };
+        // SAFETY: kill takes no pointers.
+        let _ = unsafe { self.pass.call(libc::SYS_kill, [target as usize, signal as usize, 0, 0]) };
+    }
+
+    pub fn referee(&self, leader: i32, memory: u64) -> Referee<'_> {
+        Referee::new(self, leader, memory)
+    }
+}
+
+/// Readable when a program waits for the referee.
+impl AsFd for Guard {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.listener.as_fd()
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds the best isolation that works here.
+
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Resource, getrlimit};
+
+use super::view::View;
+use super::{Access, Worker, interrupt};
+use crate::results::Backend;
+use crate::verdict::Fault;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Isolation {
+    /// The best that works here, with a warning if that is none.
+    #[default]
+    Auto,
+    /// For strangers' code: refuse to run without isolation, and keep solutions apart.
+    Strict,
+    /// Limits only.
+    Off,
+}
+
+pub struct Sandbox {
+    pub backend: Backend,
+    pub strict: bool,
+    /// Folders that no program may read: every problem of the call. Absolute, with no symlinks.
+    pub hidden: Vec<PathBuf>,
+    /// Why each better back end does not work here, with the remedy.
+    pub gaps: Vec<(Backend, String)>,
+    /// `hidden`, and the other folders that a granted one must not expose.
+    private: Vec<PathBuf>,
+    system: View,
+}
+
+impl Sandbox {
+    pub fn new(isolation: Isolation, problems: &[PathBuf]) -> Result<Self, Fault> {
+        interrupt::install()?;
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        let hidden: Vec<PathBuf> = problems.iter().filter_map(real).collect();
+        let cache = crate::cache::Cache::open().ok().map(|cache| cache.root().to_owned());
+        let others = [std::env::home_dir(), cache, Some(std::env::temp_dir()), Some("/tmp".into())];
+        let kernel = ["/proc", "/sys", "/dev"].map(PathBuf::from);
+        let private: Vec<PathBuf> =
+            others.iter().flatten().filter_map(real).chain(kernel).chain(hidden.iter().cloned()).collect();
+        let strict = isolation == Isolation::Strict;
+        let mut sandbox = Self {
+            backend: Backend::Off,
+            strict,
+            hidden,
+            gaps: Vec::new(),
+            private,
+            system: View::default(),
+        };
+        if isolation != Isolation::Off {
+            sandbox.system = View::of_system(&sandbox.private);
+            sandbox.choose_backend()?;
+        }
+        if strict && sandbox.backend == Backend::Off {
+            let why = sandbox.why_not_isolated();
+            return Err(Fault::Machine(format!(
+                "--sandbox strict needs isolation, and there is none here. {why}"
+            )));
+        }
+        Ok(sandbox)
+    }
+
+    fn choose_backend(&mut self) -> Result<(), Fault> {
+        let best = match std::env::var("JUDGE_SANDBOX_BACKEND").as_deref() {
+            Err(_) | Ok("" | "namespaces") => Backend::Namespaces,
+            Ok("landlock") => Backend::Landlock,
+            Ok("off") => Backend::Off,
+            Ok(other) => {
+                let message = format!("JUDGE_SANDBOX_BACKEND is `{other}`; use namespaces, landlock or off.");
+                return Err(Fault::Problem(message));
+            }
+        };
+        for backend in [Backend::Namespaces, Backend::Landlock] {
+            let gap = if backend > best {
+                Some("JUDGE_SANDBOX_BACKEND rules it out.".to_owned())
+            } else {
+                self.probe(backend)?
+            };
+            let Some(gap) = gap else {
+                self.backend = backend;
+                break;
+            };
+            self.gaps.push((backend, gap));
+        }
+        Ok(())
+    }
+
+    /// Tries the whole set-up, since some systems refuse only its later steps. Gives the gap, if any.
+    pub fn probe(&self, backend: Backend) -> Result<Option<String>, Fault> {
+        if !cfg!(target_os = "linux") {
+            return Ok(Some(
+                "It needs Linux; judge strangers' code in a Linux machine or container.".to_owned(),
+            ));
+        }
+        let remedy = match backend {
+            Backend::Namespaces => {
+                "It needs Linux 5.12 and unprivileged user namespaces: on Ubuntu, `sysctl \
+                 kernel.apparmor_restrict_unprivileged_userns=0`; Docker forbids them by default."
+            }
+            _ => "It needs Linux 5.13 with `landlock` in the `lsm=` boot option, and a writable TMPDIR.",
+        };
+        Ok(Worker::try_start(backend, View::default())?.err().map(|why| format!("{why}. {remedy}")))
+    }
+
+    fn why_not_isolated(&self) -> String {
+        let gaps = self.gaps.iter().map(|(backend, gap)| format!("{}: {gap}", backend.name()));
+        gaps.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Said once, if isolation was wanted and a guarantee is missing.
+    pub fn warning(&self) -> Option<String> {
+        (self.backend == Backend::Off && !self.gaps.is_empty()).then(|| {
+            "no isolation works here, so a solution can read expected files and do all that you can. \
+             `judge doctor` says why; `--sandbox off` silences this."
+                .to_owned()
+        })
+    }
+
+    pub(super) fn view(&self, access: &Access) -> View {
+        let mut view = self.system.clone();
+        access.read.iter().for_each(|path| view.allow_reading(path, &self.private));
+        access.write.iter().for_each(|path| view.allow_writing(path));
+        view
+    }
+
+    /// Whether isolation keeps a program with this access from a file or folder that exists.
+    pub fn conceals(&self, access: &Access, path: &Path) -> bool {
+        let is_kernel = ["/proc", "/dev"].iter().any(|top| path.starts_with(top));
+        self.backend != Backend::Off
+            && !is_kernel
+            && path.canonicalize().is_ok_and(|real| !self.view(access).shows(&real))
+    }
+}
+
+/// The hard limit on the stack that the judge inherited, if there is one.
+pub fn stack_ceiling() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum
+}

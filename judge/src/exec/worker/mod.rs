@@ -1,0 +1,163 @@
+//! The worker process. It forks once: the parent only tidies up after the child, which serves runs.
+//! The fork also makes it PID 1 of a new namespace, and leaves it with little resident memory, which
+//! matters because a program's `ru_maxrss` starts at its parent's.
+
+mod log;
+mod spawn;
+mod supervise;
+mod tree;
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Pid, WaitOptions};
+
+use super::Folder;
+#[cfg(target_os = "linux")]
+use super::isolate::{self, Guard};
+use super::wire::{self, Ready, Request, Setup};
+use crate::results::Backend;
+use crate::verdict::cause;
+
+/// The first argument of a worker.
+pub const ARGUMENT: &str = "__worker";
+
+/// What lasts from one run to the next.
+struct Station {
+    socket: UnixStream,
+    cancelled: OwnedFd,
+    paused: OwnedFd,
+    /// Gets a byte for each SIGCHLD.
+    exits: UnixStream,
+    home: PathBuf,
+    /// The working folder first, then those that a build writes.
+    folders: Vec<Folder>,
+    backend: Backend,
+    #[cfg(target_os = "linux")]
+    guard: Option<Guard>,
+}
+
+pub fn main() -> ! {
+    shed_inheritance();
+    let served = rustix::stdio::stdin().try_clone_to_owned().map(UnixStream::from).and_then(|socket| {
+        let outcome = set_up_and_serve(&socket);
+        if let Err(error) = &outcome {
+            wire::send(&socket, &Ready::Err(cause(error)), &[])?;
+        }
+        outcome
+    });
+    signal_hook::low_level::exit(i32::from(served.is_err()))
+}
+
+/// Descriptors and ignored signals that the judge's own caller left open must not reach a program.
+fn shed_inheritance() {
+    let listing = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
+    let entries = std::fs::read_dir(listing).into_iter().flatten().flatten();
+    let open: Vec<i32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    // SAFETY: this is the start of the process, so no value owns a descriptor above 2 or a handler.
+    unsafe {
+        for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+            libc::close(descriptor);
+        }
+        for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE) {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+    }
+}
+
+fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
+    let (setup, attached) = wire::receive::<Setup>(socket)?;
+    let flags = <[OwnedFd; 2]>::try_from(attached).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
+    let temporary = match setup.backend {
+        Backend::Namespaces => None,
+        _ => Some(make_working_folder(Path::new(&setup.temp))?),
+    };
+    #[cfg(target_os = "linux")]
+    isolate::before_fork(setup.backend)?;
+    // SAFETY: the process has one thread, so the child may do anything.
+    let child = unsafe { libc::fork() };
+    if child < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    if let Some(child) = Pid::from_raw(child) {
+        let _ = rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(child), WaitOptions::empty()));
+        tree::kill_descendants();
+        return temporary.map_or(Ok(()), |folder| {
+            Folder::at(&folder, Vec::new())?.clear().and_then(|()| std::fs::remove_dir(folder))
+        });
+    }
+    let (mut station, kept) = Station::new(socket.try_clone()?, flags, &setup, temporary)?;
+    wire::send(socket, &Ready::Ok(kept), &[station.folders[0].as_fd()])?;
+    drop(setup);
+    while let Ok((request, stdio)) = wire::receive(socket) {
+        if let Request::Run(run) = request {
+            let Ok(reply) = supervise::run(&mut station, &run, stdio) else { break };
+            if wire::send(socket, &reply, &[]).is_err() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn make_working_folder(temp: &Path) -> io::Result<PathBuf> {
+    let made = tempfile::Builder::new()
+        .prefix("judge-")
+        .tempdir_in(temp)
+        .and_then(|folder| folder.keep().canonicalize());
+    made.map_err(|error| {
+        io::Error::other(format!("{}: {}; set TMPDIR to a folder with room", temp.display(), cause(&error)))
+    })
+}
+
+impl Station {
+    fn new(
+        socket: UnixStream,
+        [cancelled, paused]: [OwnedFd; 2],
+        setup: &Setup,
+        temporary: Option<PathBuf>,
+    ) -> io::Result<(Self, Vec<OsString>)> {
+        // With no controlling terminal, a program can neither read the keyboard nor type.
+        rustix::process::setsid()?;
+        let (exits, writer) = UnixStream::pair()?;
+        exits.set_nonblocking(true)?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
+        let home = temporary.unwrap_or_else(|| "/tmp".into());
+        #[cfg(target_os = "linux")]
+        let (guard, kept) = isolate::after_fork(setup.backend, &setup.view, &home)?;
+        #[cfg(not(target_os = "linux"))]
+        let kept = Vec::new();
+        let mut folders = vec![Folder::at(&home, kept.clone())?];
+        for path in &setup.view.write {
+            folders.push(Folder::at(Path::new(path), Vec::new())?);
+        }
+        let station = Self {
+            socket,
+            cancelled,
+            paused,
+            exits,
+            home,
+            folders,
+            backend: setup.backend,
+            #[cfg(target_os = "linux")]
+            guard,
+        };
+        Ok((station, kept))
+    }
+
+    fn bytes_stored(&self) -> u64 {
+        self.folders.iter().map(Folder::usage).fold(0, u64::saturating_add)
+    }
+
+    /// Sends a signal to every process of the run that `leader` began.
+    fn signal_all(&self, leader: i32, signal: i32) {
+        #[cfg(target_os = "linux")]
+        if let Some(guard) = &self.guard {
+            return guard.signal_all(leader, signal);
+        }
+        tree::signal_descendants(Some(leader), signal);
+    }
+}

@@ -1,0 +1,328 @@
+//! Watches one run to its end.
+//!
+//! Limits are sampled every few milliseconds, since resource limits cannot express them: `RLIMIT_CPU`
+//! has whole seconds and one process, and `RLIMIT_AS` breaks every runtime that reserves address space.
+//! The kernel's final figures then catch what fell between two samples.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::OFlags;
+
+use super::log::Log;
+use super::{Station, spawn, tree};
+use crate::exec::wire::{self, Reply, Request, Run};
+use crate::exec::{Exit, Facts, Limit, Refusal, Waiting};
+use crate::results::Backend;
+
+const TICK: Duration = Duration::from_millis(5);
+const LONGEST_TICK: Duration = Duration::from_millis(50);
+/// Files and run queues are dearer to look at, and change less.
+const TICKS_PER_SURVEY: u32 = 4;
+/// However busy the machine, a run ends after this many times its wall limit.
+const MOST_STRETCH: u32 = 20;
+/// For builds, whose forks are counted here and not gated one by one.
+const MOST_TASKS: u64 = 1024;
+
+struct Watch<'a> {
+    run: &'a Run,
+    leader: i32,
+    started: Instant,
+    last_tick: Instant,
+    ticks: u32,
+    stored_before: u64,
+    /// Time that is not the program's: paused by Ctrl-Z, or held up by the judge's reading.
+    paused: Duration,
+    held_up: Duration,
+    queued: HashMap<i32, Duration>,
+    /// The last reading of each process: nobody reports one whose parent ignores SIGCHLD.
+    cpu_seen: HashMap<i32, Duration>,
+    cpu_reaped: Duration,
+    memory: u64,
+    last_shared: u64,
+    stack: u64,
+    exit: Option<Exit>,
+    limit: Option<Limit>,
+    waiting: Option<Waiting>,
+    refusal: Option<Refusal>,
+}
+
+enum End {
+    Judged,
+    Cancelled,
+}
+
+/// An error means that the judge is gone.
+pub fn run(station: &mut Station, run: &Run, stdio: Vec<OwnedFd>) -> io::Result<Reply> {
+    let (stderr, stderr_writer) = io::pipe()?;
+    rustix::fs::fcntl_setfl(&stderr, OFlags::NONBLOCK)?;
+    let stdin = stdio.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
+    let stdout = stdio.get(1).map_or(stderr_writer.as_fd(), AsFd::as_fd);
+    let stored_before = station.bytes_stored();
+    let started = Instant::now();
+    let leader =
+        match spawn::start(station, &run.command, [stdin, stdout, stderr_writer.as_fd()], stored_before) {
+            Ok(leader) => leader,
+            Err(error) => {
+                return Ok(Reply::NotStarted { errno: error.raw_os_error().unwrap_or(libc::EINVAL) });
+            }
+        };
+    let mut watch = Watch::new(run, leader, started, stored_before);
+    let mut log = Log::default();
+    let end = watch.until_end(station, stdout, &stderr, &mut log);
+    let wall = started.elapsed().saturating_sub(watch.paused);
+    let ended = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
+    watch.kill_and_reap(station);
+    if let End::Cancelled = end? {
+        return Ok(Reply::Cancelled);
+    }
+    while log.total <= run.command.output && log.take_from(&stderr) {}
+    let stored = station.bytes_stored();
+    let cpu = watch.cpu_reaped.max(watch.cpu_seen.values().sum());
+    let exit = watch.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
+    let command = &run.command;
+    let overruns = [
+        (watch.memory > command.memory, Limit::Memory),
+        (cpu > command.cpu, Limit::Cpu),
+        (log.total > command.output, Limit::Stderr),
+        (watch.wrote_too_much(stored) || exit == Exit::Signal(libc::SIGXFSZ), Limit::Files),
+    ];
+    let facts = Facts {
+        exit,
+        limit: watch.limit.or(overruns.into_iter().find_map(|(over, limit)| over.then_some(limit))),
+        cpu,
+        wall,
+        queued: watch.queued.values().sum(),
+        memory: watch.memory,
+        deep_stack: watch.stack > watch.memory / 2,
+        waiting: watch.waiting,
+        refusal: watch.refusal,
+        ended: Duration::try_from(ended).unwrap_or_default(),
+        stderr: log.into_bytes(),
+    };
+    Ok(Reply::Ran { facts, left_files: stored > 0 })
+}
+
+impl<'a> Watch<'a> {
+    fn new(run: &'a Run, leader: i32, started: Instant, stored_before: u64) -> Self {
+        Self {
+            run,
+            leader,
+            started,
+            last_tick: started,
+            ticks: 0,
+            stored_before,
+            paused: Duration::ZERO,
+            held_up: Duration::ZERO,
+            queued: HashMap::new(),
+            cpu_seen: HashMap::new(),
+            cpu_reaped: Duration::ZERO,
+            memory: 0,
+            last_shared: 0,
+            stack: 0,
+            exit: None,
+            limit: None,
+            waiting: None,
+            refusal: None,
+        }
+    }
+
+    fn until_end(
+        &mut self,
+        station: &Station,
+        stdout: BorrowedFd<'_>,
+        stderr: &io::PipeReader,
+        log: &mut Log,
+    ) -> io::Result<End> {
+        let mut sources = vec![
+            station.exits.as_fd(),
+            stderr.as_fd(),
+            station.socket.as_fd(),
+            station.cancelled.as_fd(),
+            station.paused.as_fd(),
+        ];
+        #[cfg(target_os = "linux")]
+        let mut referee =
+            station.guard.as_ref().map(|guard| guard.referee(self.leader, self.run.command.memory));
+        #[cfg(target_os = "linux")]
+        sources.extend(station.guard.as_ref().map(AsFd::as_fd));
+        let mut polled: Vec<PollFd<'_>> =
+            sources.iter().map(|source| PollFd::new(source, PollFlags::IN)).collect();
+        let mut next_tick = self.started + TICK;
+        while self.limit.is_none() {
+            poll(&mut polled, next_tick.saturating_duration_since(Instant::now()))?;
+            let is_ready =
+                |index: usize| polled.get(index).is_some_and(|source| !source.revents().is_empty());
+            if is_ready(0) {
+                let _ = (&station.exits).read(&mut [0; 256]);
+                self.reap();
+                if self.exit.is_some() {
+                    break;
+                }
+            }
+            if is_ready(1) && log.take_from(stderr) && log.total > self.run.command.output {
+                self.limit = Some(Limit::Stderr);
+            }
+            if is_ready(2) {
+                wire::receive::<Request>(&station.socket)?;
+                break;
+            }
+            if is_ready(3) {
+                return Ok(End::Cancelled);
+            }
+            if is_ready(4) {
+                self.pause(station)?;
+            }
+            #[cfg(target_os = "linux")]
+            if let Some(referee) = referee.as_mut().filter(|_| is_ready(5)) {
+                self.refusal = referee.answer(&tree::task_count).or(self.refusal);
+            }
+            let now = Instant::now();
+            if now >= next_tick {
+                self.limit = self.limit.or(self.sample(station, stdout));
+                // Watching many processes must not itself take a core.
+                next_tick = Instant::now() + (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+            }
+        }
+        Ok(End::Judged)
+    }
+
+    fn pause(&mut self, station: &Station) -> io::Result<()> {
+        let since = Instant::now();
+        station.signal_all(self.leader, libc::SIGSTOP);
+        // With the judge gone the pipe reports its end, which counts as not paused.
+        while is_ready_for(station.paused.as_fd(), PollFlags::IN) {
+            let mut judge = [PollFd::new(&station.socket, PollFlags::IN)];
+            poll(&mut judge, LONGEST_TICK)?;
+            if !judge[0].revents().is_empty() {
+                break;
+            }
+        }
+        station.signal_all(self.leader, libc::SIGCONT);
+        self.paused += since.elapsed();
+        self.last_tick = Instant::now();
+        Ok(())
+    }
+
+    fn sample(&mut self, station: &Station, stdout: BorrowedFd<'_>) -> Option<Limit> {
+        let command = &self.run.command;
+        let members = tree::members(Some(self.leader));
+        let readings: Vec<(i32, tree::Reading)> =
+            members.iter().filter_map(|&pid| Some((pid, tree::read(pid)?))).collect();
+        let mut cpu = self.cpu_reaped;
+        for (pid, reading) in &readings {
+            cpu += reading.cpu + reading.children_cpu;
+            self.cpu_seen.insert(*pid, reading.cpu);
+            self.stack = self.stack.max(reading.stack);
+            self.memory = self.memory.max(reading.resident);
+        }
+        let together = readings.iter().map(|(_, reading)| reading.resident).sum::<u64>();
+        if together > self.memory {
+            // Forks share pages, and a sample taken across a fork or an exit can count them twice.
+            let shared = readings
+                .iter()
+                .map(|(pid, reading)| tree::proportional(*pid).unwrap_or(reading.resident))
+                .sum();
+            self.memory = self.memory.max(std::mem::replace(&mut self.last_shared, shared).min(shared));
+        } else {
+            self.last_shared = 0;
+        }
+        let since_last = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
+        if self.run.streamed && !is_ready_for(stdout, PollFlags::OUT) {
+            self.held_up += since_last;
+        }
+        if self.memory > command.memory {
+            return Some(Limit::Memory);
+        }
+        if cpu.max(self.cpu_seen.values().sum()) > command.cpu {
+            self.cpu_reaped_at_least(cpu);
+            return Some(Limit::Cpu);
+        }
+        if station.backend != Backend::Off
+            && readings.iter().map(|(_, reading)| reading.threads).sum::<u64>() > MOST_TASKS
+        {
+            return Some(Limit::Processes);
+        }
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_PER_SURVEY) { self.survey(station, &members) } else { None }
+    }
+
+    /// Keeps a total that the final figures might miss, under an id that no process has.
+    fn cpu_reaped_at_least(&mut self, total: Duration) {
+        let seen = self.cpu_seen.values().sum();
+        self.cpu_seen.insert(0, total.saturating_sub(seen));
+    }
+
+    fn survey(&mut self, station: &Station, members: &[i32]) -> Option<Limit> {
+        if self.wrote_too_much(
+            station.bytes_stored().saturating_add(tree::bytes_in_deleted_files(members, &station.home)),
+        ) {
+            return Some(Limit::Files);
+        }
+        self.queued.extend(members.iter().flat_map(|&pid| tree::run_queue_times(pid)));
+        let elapsed = self.started.elapsed().saturating_sub(self.paused + self.held_up);
+        let wall = self.run.command.wall;
+        if elapsed.saturating_sub(self.queued.values().sum()) > wall || elapsed > wall * MOST_STRETCH {
+            self.waiting = members.iter().find_map(|&pid| tree::waiting(pid));
+            return Some(Limit::Wall);
+        }
+        None
+    }
+
+    fn wrote_too_much(&self, stored: u64) -> bool {
+        stored.saturating_sub(self.stored_before) > self.run.command.output
+    }
+
+    /// Collects every child that has ended, orphans included. Returns whether any is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
+            let (pid, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            self.cpu_reaped += time(usage.ru_utime) + time(usage.ru_stime);
+            let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+            self.memory = self.memory.max(usage.ru_maxrss as u64 * unit);
+            if pid == self.leader && self.exit.is_none() {
+                let signalled = libc::WIFSIGNALED(status);
+                self.exit = Some(if signalled {
+                    Exit::Signal(libc::WTERMSIG(status))
+                } else {
+                    Exit::Code(libc::WEXITSTATUS(status))
+                });
+            }
+        }
+    }
+
+    fn kill_and_reap(&mut self, station: &Station) {
+        // Only Linux hands orphans to the worker; elsewhere there may be some though it has no child.
+        if !cfg!(target_os = "linux") {
+            station.signal_all(self.leader, libc::SIGKILL);
+        }
+        while self.reap() {
+            station.signal_all(self.leader, libc::SIGKILL);
+            let _ = poll(&mut [PollFd::new(&station.exits, PollFlags::IN)], TICK);
+            let _ = (&station.exits).read(&mut [0; 256]);
+        }
+    }
+}
+
+fn poll(sources: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| rustix::event::poll(sources, Some(&timeout)))?;
+    Ok(())
+}
+
+fn is_ready_for(descriptor: BorrowedFd<'_>, wanted: PollFlags) -> bool {
+    let mut polled = [PollFd::new(&descriptor, wanted)];
+    poll(&mut polled, Duration::ZERO).is_ok() && polled[0].revents() == wanted
+}

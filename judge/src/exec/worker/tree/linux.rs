@@ -1,0 +1,140 @@
+//! Readings from `/proc`; proc(5) describes the fields.
+
+use std::collections::HashMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use super::Reading;
+use crate::exec::Waiting;
+
+/// Every descendant of this process, parents first. As a subreaper it loses none.
+pub fn members(_leader: Option<i32>) -> Vec<i32> {
+    let own = rustix::process::getpid().as_raw_pid();
+    // Some kernels are built without the `children` files.
+    let parents: Option<Vec<(i32, i32)>> = (!Path::new("/proc/thread-self/children").exists())
+        .then(|| numbers_in("/proc").filter_map(|pid| Some((pid, stat(pid)?[PARENT] as i32))).collect());
+    let mut found = vec![own];
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        next += 1;
+        match &parents {
+            Some(parents) => {
+                found.extend(parents.iter().filter(|(_, parent)| *parent == pid).map(|(child, _)| child))
+            }
+            None => {
+                for children in tasks(pid).filter_map(|task| text(pid, &format!("task/{task}/children"))) {
+                    found.extend(children.split_whitespace().filter_map(|child| child.parse::<i32>().ok()));
+                }
+            }
+        }
+    }
+    found.split_off(1)
+}
+
+pub fn task_count() -> usize {
+    members(None).into_iter().map(|pid| tasks(pid).count()).sum()
+}
+
+// Positions in `stat`, counted after the name.
+const PARENT: usize = 1;
+const USER_TIME: usize = 11;
+const THREADS: usize = 17;
+
+fn stat(pid: i32) -> Option<Vec<u64>> {
+    let text = text(pid, "stat")?;
+    let fields: Vec<u64> =
+        text.rsplit_once(')')?.1.split_whitespace().map(|field| field.parse().unwrap_or(0)).collect();
+    (fields.len() > THREADS).then_some(fields)
+}
+
+pub fn read(pid: i32) -> Option<Reading> {
+    let fields = stat(pid)?;
+    let time = |first: usize| {
+        Duration::from_secs(fields[first] + fields[first + 1])
+            / rustix::param::clock_ticks_per_second() as u32
+    };
+    let status = of_a_live_task(pid, "status", "\nVmRSS:").unwrap_or_default();
+    let size = |name| kibibytes(&status, name).unwrap_or(0);
+    Some(Reading {
+        cpu: time(USER_TIME),
+        children_cpu: time(USER_TIME + 2),
+        // Page tables count, since reading a sparse mapping can make gigabytes of them.
+        resident: size("\nVmRSS:") + size("\nVmPTE:"),
+        stack: size("\nVmStk:"),
+        threads: fields[THREADS],
+    })
+}
+
+/// Its resident bytes, with each shared page split among those who share it.
+pub fn proportional(pid: i32) -> Option<u64> {
+    let tables = of_a_live_task(pid, "status", "\nVmPTE:").and_then(|status| kibibytes(&status, "\nVmPTE:"));
+    let Some(tables) = tables else { return Some(0) };
+    Some(kibibytes(&of_a_live_task(pid, "smaps_rollup", "\nPss:")?, "\nPss:")? + tables)
+}
+
+/// A process whose first thread has exited shows its memory only under the others.
+fn of_a_live_task(pid: i32, file: &str, wanted: &str) -> Option<String> {
+    let is_live = |text: &String| text.contains(wanted);
+    text(pid, file)
+        .filter(is_live)
+        .or_else(|| tasks(pid).filter_map(|task| text(pid, &format!("task/{task}/{file}"))).find(is_live))
+}
+
+/// How long each of its threads has waited for a core.
+pub fn run_queue_times(pid: i32) -> impl Iterator<Item = (i32, Duration)> {
+    tasks(pid).filter_map(move |task| {
+        let nanoseconds = text(pid, &format!("task/{task}/schedstat"))?.split(' ').nth(1)?.parse().ok()?;
+        Some((task, Duration::from_nanos(nanoseconds)))
+    })
+}
+
+pub fn waiting(pid: i32) -> Option<Waiting> {
+    tasks(pid).find_map(|task| {
+        let call = text(pid, &format!("task/{task}/syscall"))?;
+        let mut words = call.split(' ');
+        match (words.next()?.parse().ok()?, words.next()?) {
+            (libc::SYS_read | libc::SYS_readv, "0x0") => Some(Waiting::ToRead),
+            (libc::SYS_write | libc::SYS_writev, "0x1") => Some(Waiting::ToWrite),
+            _ => None,
+        }
+    })
+}
+
+/// Files made in `folder` that have no name any more, but are open and take space.
+pub fn bytes_in_deleted_files(members: &[i32], folder: &Path) -> u64 {
+    let descriptors = members
+        .iter()
+        .flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten());
+    let deleted: HashMap<u64, u64> = descriptors
+        .filter(|entry| fs::read_link(entry.path()).is_ok_and(|target| target.starts_with(folder)))
+        .filter_map(|entry| fs::metadata(entry.path()).ok().filter(|file| file.nlink() == 0))
+        .map(|file| (file.ino(), file.len()))
+        .collect();
+    deleted.into_values().fold(0, u64::saturating_add)
+}
+
+fn tasks(pid: i32) -> impl Iterator<Item = i32> {
+    numbers_in(&format!("/proc/{pid}/task"))
+}
+
+fn numbers_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// Lossy, because a process chooses its own name.
+fn text(pid: i32, file: &str) -> Option<String> {
+    use std::io::Read;
+    let mut bytes = Vec::with_capacity(2048);
+    fs::File::open(format!("/proc/{pid}/{file}")).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn kibibytes(text: &str, name: &str) -> Option<u64> {
+    Some(text.split_once(name)?.1.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}
