@@ -115,7 +115,7 @@ proptest! {
         let saved = encode(&format!("\u{feff}{text}"), encoding);
         let mut clean = String::new();
         Clean::new(&saved[..], size_is_known.then_some(saved.len() as u64))?.read_to_string(&mut clean)?;
-        let plain = text.trim_end_matches('\x1a').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let plain = text.trim_end_matches('\x1a').replace("\r\r\n", "$").replace("\r\n", "$").replace(['\r', '$'], "\n");
         prop_assert!(clean == plain);
     }
 }

@@ -1,12 +1,23 @@
 //! Holds an output against an expected file as it streams, in constant memory.
 
+mod decimal;
+mod explain;
+mod number;
+mod scan;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Dialect};
 use crate::results::{Excerpt, Mismatch};
+use crate::text;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Difference {
     pub mismatch: Mismatch,
     /// "line 1, column 1: expected `Whis`, got `Beerus`".
@@ -29,15 +40,25 @@ pub fn compare(
     expected: &Path,
     output: &mut dyn Read,
 ) -> Result<Option<Difference>, CompareError> {
-    let (mut want, mut got) =
-        (std::fs::read_to_string(expected).map_err(CompareError::Expected)?, String::new());
-    output.read_to_string(&mut got).map_err(CompareError::Output)?;
-    let mismatch = Mismatch { line: 1, column: 1, expected: String::new(), actual: String::new() };
-    Ok((!want.split_whitespace().eq(got.split_whitespace())).then(|| Difference {
-        mismatch,
-        message: "differs".into(),
-        hint: None,
-        expected: Excerpt::default(),
-        output: Excerpt::default(),
-    }))
+    match rules.dialect {
+        Dialect::Native => {
+            let mut expected = text::open_clean(expected).map_err(CompareError::Expected)?;
+            let is_text = !expected.is_binary();
+            compare_streams(rules, is_text, &mut expected, output)
+        }
+        Dialect::Kattis => {
+            compare_streams(rules, false, &mut File::open(expected).map_err(CompareError::Expected)?, output)
+        }
+    }
+}
+
+/// If `is_text`, `expected` is clean, and the way that lines and the file end is no part of the answer.
+fn compare_streams(
+    rules: &Comparison,
+    is_text: bool,
+    expected: &mut dyn Read,
+    output: &mut dyn Read,
+) -> Result<Option<Difference>, CompareError> {
+    let finding = walk::walk(rules, is_text, expected, output)?;
+    Ok(finding.map(|finding| explain::explain(rules, is_text, finding)))
 }
