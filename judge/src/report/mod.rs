@@ -1,10 +1,12 @@
 //! Renders the one `Report`. Only this layer and the commands print.
 
+mod chart;
 mod console;
 mod destination;
 mod diff;
 mod failure;
 mod github;
+mod html;
 mod json;
 mod junit;
 mod markdown;
@@ -45,6 +47,9 @@ pub struct ReportFlags {
     /// Write Markdown that fits in a pull request comment
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+    /// Write one HTML file with the matrix, charts and every diff
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Keep the contents of all cases but the samples out of every output
     #[arg(long)]
     pub hide_secret: bool,
@@ -73,6 +78,7 @@ impl ReportFlags {
             ("--json", &self.json, json::write),
             ("--junit", &self.junit, junit::write),
             ("--markdown", &self.markdown, markdown::write),
+            ("--html", &self.html, html::write),
         ];
         let mut outputs: Vec<Output> = Vec::new();
         for (flag, path, render) in formats {

@@ -1,0 +1,269 @@
+//! The HTML report: one file that loads nothing, and reads without its script too.
+//!
+//! The types here are what the template shows. It escapes markup; control codes are spelt out here.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::chart::{Chart, charts};
+use super::diff::{self, Cell, Piece};
+use super::safe::{self, inert};
+use super::wording::{self, Figures};
+use super::{table, terminal};
+use crate::results::{CaseResult, Detail, Excerpt, ProblemResult, Purpose, Report, Side, SolutionResult};
+use crate::units::show_millis;
+use crate::verdict::{Status, Verdict};
+
+/// Wider than any line of an excerpt, even when spelt out: the page wraps lines rather than cut them.
+const COLUMNS: usize = 1 << 14;
+
+pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
+    let page = Page {
+        ok: report.ok,
+        verifying: report.command == Purpose::Verify,
+        summary: inert(&wording::summary(report)),
+        sandbox: report.sandbox.name(),
+        errors: paragraphs(&report.errors),
+        warnings: paragraphs(&report.warnings),
+        problems: report
+            .problems
+            .iter()
+            .enumerate()
+            .map(|(index, problem)| Problem::new(index, problem))
+            .collect(),
+    };
+    page.write_into(to)?;
+    to.write_all(b"\n")
+}
+
+#[derive(Template)]
+#[template(path = "report.html", whitespace = "minimize")]
+struct Page {
+    ok: bool,
+    verifying: bool,
+    summary: String,
+    sandbox: &'static str,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+    problems: Vec<Problem>,
+}
+
+impl Page {
+    const STYLE: &str = include_str!("../../templates/report.css");
+    const SCRIPT: &str = include_str!("../../templates/report.js");
+}
+
+struct Problem {
+    ok: bool,
+    name: String,
+    limits: String,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+    notes: Vec<String>,
+    scored: bool,
+    solutions: Vec<Solution>,
+    charts: Vec<Chart>,
+}
+
+impl Problem {
+    fn new(index: usize, problem: &ProblemResult) -> Self {
+        let solutions = problem.solutions.iter().enumerate();
+        Self {
+            ok: problem.status == Status::Success,
+            name: inert(&problem.name),
+            limits: wording::limits(problem),
+            errors: paragraphs(&problem.errors),
+            warnings: paragraphs(&problem.warnings),
+            notes: paragraphs(&terminal::remarks(problem)),
+            scored: problem.solutions.iter().any(|solution| solution.score.is_some()),
+            solutions: solutions
+                .map(|(row, solution)| Solution::new(&format!("p{index}s{row}"), solution))
+                .collect(),
+            charts: charts(problem),
+        }
+    }
+}
+
+struct Solution {
+    name: String,
+    verdict: Verdict,
+    expected: String,
+    amiss: bool,
+    outcome: String,
+    figures: Figures,
+    groups: String,
+    marks: Vec<Mark>,
+    message: String,
+    log: String,
+    culprit: Option<Failure>,
+    /// Those other than the culprit.
+    failures: Vec<Failure>,
+    rerun: Option<String>,
+}
+
+impl Solution {
+    fn new(id: &str, solution: &SolutionResult) -> Self {
+        let amiss = wording::is_amiss(solution);
+        let to_blame = wording::culprit(solution).filter(|_| amiss);
+        let (mut marks, mut culprit, mut failures) = (Vec::new(), None, Vec::new());
+        for (index, case) in solution.cases.iter().enumerate() {
+            let id = case.verdict.is_failure().then(|| format!("{id}c{index}"));
+            match id.clone().map(|id| Failure::new(id, case)) {
+                failure if to_blame.is_some_and(|to_blame| std::ptr::eq(to_blame, case)) => culprit = failure,
+                failure => failures.extend(failure),
+            }
+            marks.push(Mark::new(case, id));
+        }
+        Self {
+            name: inert(&solution.name),
+            verdict: solution.verdict,
+            expected: wording::expected(solution),
+            amiss,
+            outcome: inert(&wording::outcome(solution)),
+            figures: Figures::of(solution),
+            groups: inert(&wording::groups(solution)),
+            marks,
+            message: paragraph(&solution.message),
+            log: if solution.cases.is_empty() { paragraph(&solution.build.log) } else { String::new() },
+            culprit,
+            failures,
+            rerun: solution.rerun.as_deref().map(inert),
+        }
+    }
+}
+
+/// A case in the matrix.
+struct Mark {
+    class: String,
+    symbol: String,
+    title: String,
+    failure: Option<String>,
+}
+
+impl Mark {
+    fn new(case: &CaseResult, failure: Option<String>) -> Self {
+        let mut class = if case.near_limit { "near" } else { case.verdict.code() }.to_owned();
+        let mut title = format!("{}: {}", inert(&case.name), case.verdict.words());
+        if case.verdict != Verdict::Skip {
+            title += &format!(", {}, {}", show_millis(case.cpu_ms), wording::memory(case.memory_kib));
+        }
+        if case.near_limit {
+            title += ", near a limit";
+        }
+        if case.cached {
+            class += " reused";
+            title += ", reused";
+        }
+        let symbol = Some(table::symbol(case.verdict, case.near_limit)).filter(|symbol| *symbol != '.');
+        Self { class, symbol: String::from_iter(symbol), title, failure }
+    }
+}
+
+struct Failure {
+    id: String,
+    name: String,
+    verdict: Verdict,
+    path: String,
+    sentences: Vec<String>,
+    listings: Vec<Listing>,
+    diff: Vec<DiffRow>,
+    hint: Option<String>,
+}
+
+impl Failure {
+    fn new(id: String, case: &CaseResult) -> Self {
+        let no_detail = Detail::default();
+        let detail = case.detail.as_deref().unwrap_or(&no_detail);
+        let mut sentences = vec![case.message.clone()];
+        sentences.extend(case.mismatch.as_deref().map(wording::mismatch));
+        let mut listings = Vec::from_iter(Listing::of("input", detail.input.as_ref()));
+        if let Some(crash) = &detail.crash {
+            sentences.extend(Some(crash.cause.clone()).filter(|cause| !case.message.contains(cause)));
+            let code = crash.code.as_ref().map(|code| format!(": {}", code.trim())).unwrap_or_default();
+            sentences.extend(wording::crash_place(crash).map(|place| format!("at {place}{code}")));
+        }
+        sentences.retain(|sentence| !sentence.trim().is_empty());
+
+        let diff = match (&detail.expected, &detail.output) {
+            (Some(expected), Some(output)) if case.mismatch.is_some() => diff::rows(expected, output),
+            (expected, output) => {
+                listings.extend(Listing::of("expected", expected.as_ref()));
+                listings.extend(Listing::of("output", output.as_ref()));
+                Vec::new()
+            }
+        };
+        if !detail.transcript.is_empty() {
+            let lines = detail.transcript.iter().map(|utterance| {
+                let speaker = if utterance.from == Side::Solution { "solution" } else { "interactor" };
+                (speaker.to_owned(), paragraph(&utterance.text))
+            });
+            listings.push(Listing { title: "end of the transcript", lines: lines.collect() });
+        }
+        listings
+            .extend(Listing::of("stderr", detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty())));
+        Self {
+            id,
+            name: inert(&case.name),
+            verdict: case.verdict,
+            path: inert(&detail.input_path),
+            sentences: paragraphs(&sentences),
+            listings,
+            diff: diff.into_iter().map(DiffRow::new).collect(),
+            hint: detail.hint.as_deref().map(paragraph),
+        }
+    }
+}
+
+struct Listing {
+    title: &'static str,
+    /// A label and a text.
+    lines: Vec<(String, String)>,
+}
+
+impl Listing {
+    fn of(title: &'static str, excerpt: Option<&Excerpt>) -> Option<Self> {
+        let excerpt = excerpt?;
+        let aside = |text: &str| (String::new(), text.to_owned());
+        let (mut lines, mut next) = (Vec::new(), 1);
+        for line in &excerpt.lines {
+            lines.extend((line.number > next).then(|| aside("…")));
+            let text: String = Cell::new(line).window(COLUMNS).into_iter().map(|piece| piece.text).collect();
+            lines.push((line.number.to_string(), inert(&text)));
+            next = line.number.saturating_add(1);
+        }
+        lines.extend(excerpt.more.then(|| aside("…")));
+        lines.extend(lines.is_empty().then(|| aside("(empty)")));
+        Some(Self { title, lines })
+    }
+}
+
+struct DiffRow {
+    expected: Option<DiffLine>,
+    output: Option<DiffLine>,
+    differs: bool,
+}
+
+struct DiffLine {
+    number: u64,
+    pieces: Vec<Piece>,
+}
+
+impl DiffRow {
+    fn new(row: diff::Row) -> Self {
+        let disarmed = |piece: Piece| Piece { text: safe::disarm(&piece.text).into_owned(), ..piece };
+        let line = |cell: Cell| DiffLine {
+            number: cell.number,
+            pieces: cell.window(COLUMNS).into_iter().map(disarmed).collect(),
+        };
+        Self { expected: row.expected.map(line), output: row.output.map(line), differs: row.differs }
+    }
+}
+
+fn paragraph(text: &str) -> String {
+    text.trim_end().lines().map(|line| inert(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+}
+
+fn paragraphs(texts: &[String]) -> Vec<String> {
+    texts.iter().map(|text| paragraph(text)).collect()
+}
