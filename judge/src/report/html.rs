@@ -17,6 +17,8 @@ use crate::verdict::{Status, Verdict};
 
 /// Wider than any line of an excerpt, even when spelt out: the page wraps lines rather than cut them.
 const COLUMNS: usize = 1 << 14;
+/// With more cases, a row of the matrix would wrap too often.
+const MOST_LARGE_MARKS: usize = 120;
 
 pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
     let page = Page {
@@ -26,12 +28,7 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         sandbox: report.sandbox.name(),
         errors: paragraphs(&report.errors),
         warnings: paragraphs(&report.warnings),
-        problems: report
-            .problems
-            .iter()
-            .enumerate()
-            .map(|(index, problem)| Problem::new(index, problem))
-            .collect(),
+        results: &report.problems,
     };
     page.write_into(to)?;
     to.write_all(b"\n")
@@ -39,29 +36,39 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
-struct Page {
+struct Page<'a> {
     ok: bool,
     verifying: bool,
     summary: String,
     sandbox: &'static str,
     errors: Vec<String>,
     warnings: Vec<String>,
-    problems: Vec<Problem>,
+    results: &'a [ProblemResult],
 }
 
-impl Page {
-    const STYLE: &str = include_str!("../../templates/report.css");
-    const SCRIPT: &str = include_str!("../../templates/report.js");
+impl Page<'_> {
+    const STYLE: &'static str = include_str!("../../templates/report.css");
+    const SCRIPT: &'static str = include_str!("../../templates/report.js");
+
+    /// Made one at a time, so that memory does not grow with their number.
+    fn problems(&self) -> impl Iterator<Item = Problem> {
+        self.results.iter().enumerate().map(|(index, problem)| Problem::new(index, problem))
+    }
+
+    /// Each problem's name, and whether all is well with it.
+    fn contents(&self) -> impl Iterator<Item = (String, bool)> {
+        self.results.iter().map(|problem| (inert(&problem.name), problem.status == Status::Success))
+    }
 }
 
 struct Problem {
-    ok: bool,
     name: String,
     limits: String,
     errors: Vec<String>,
     warnings: Vec<String>,
     notes: Vec<String>,
     scored: bool,
+    dense: bool,
     solutions: Vec<Solution>,
     charts: Vec<Chart>,
 }
@@ -70,12 +77,12 @@ impl Problem {
     fn new(index: usize, problem: &ProblemResult) -> Self {
         let solutions = problem.solutions.iter().enumerate();
         Self {
-            ok: problem.status == Status::Success,
             name: inert(&problem.name),
             limits: wording::limits(problem),
             errors: paragraphs(&problem.errors),
             warnings: paragraphs(&problem.warnings),
             notes: paragraphs(&terminal::remarks(problem)),
+            dense: wording::case_count(problem) > MOST_LARGE_MARKS,
             scored: problem.solutions.iter().any(|solution| solution.score.is_some()),
             solutions: solutions
                 .map(|(row, solution)| Solution::new(&format!("p{index}s{row}"), solution))
@@ -168,6 +175,7 @@ struct Failure {
     sentences: Vec<String>,
     listings: Vec<Listing>,
     diff: Vec<DiffRow>,
+    stderr: Option<Listing>,
     hint: Option<String>,
 }
 
@@ -200,8 +208,6 @@ impl Failure {
             });
             listings.push(Listing { title: "end of the transcript", lines: lines.collect() });
         }
-        listings
-            .extend(Listing::of("stderr", detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty())));
         Self {
             id,
             name: inert(&case.name),
@@ -210,6 +216,7 @@ impl Failure {
             sentences: paragraphs(&sentences),
             listings,
             diff: diff.into_iter().map(DiffRow::new).collect(),
+            stderr: Listing::of("stderr", detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty())),
             hint: detail.hint.as_deref().map(paragraph),
         }
     }

@@ -30,7 +30,7 @@ pub fn table(problem: &ProblemResult, purpose: Purpose, width: usize) -> Vec<Sty
     let inline = cases <= room || !verifying && room >= NARROWEST_STRIP;
 
     let name_width = widths(&rows).first().copied().unwrap_or(0);
-    let band = if inline { room.max(1) } else { width - name_width - 2 * GAP };
+    let band = if inline { room.max(1) } else { (width - name_width - 2 * GAP) / 10 * 10 };
     let per_mark = cases.div_ceil(if verifying { band * MOST_BANDS } else { band }).max(1);
     let strips: Vec<Vec<Mark>> = problem
         .solutions
@@ -93,6 +93,8 @@ fn cells(solution: &SolutionResult, purpose: Purpose, width: usize) -> Vec<Style
     let plain = |text: &str| Styled::new(Tone::Plain, text);
     let name = plain(&clip_start(&solution.name, width * 9 / 20));
     let Figures { passed, time, memory, score } = Figures::of(solution);
+    // Of fixed width, so that the layout does not change with what was measured.
+    let (time, memory) = (format!("{time:>7}"), format!("{memory:>8}"));
     let code = solution.verdict.code();
     let score = Styled::new(Tone::Strong, &score);
     if purpose == Purpose::Run {
@@ -154,7 +156,7 @@ impl Mark {
             Verdict::Skip => Standing::Skipped,
             _ => Standing::Failed,
         };
-        Self { standing, verdict: case.verdict, reused: case.cached }
+        Self { standing, verdict: case.verdict, reused: case.cached && standing != Standing::Skipped }
     }
 
     fn symbol(self) -> char {
@@ -199,7 +201,8 @@ fn legend(strips: &[Vec<Mark>], per_mark: usize, verifying: bool, width: usize) 
     let reused: BTreeSet<char> =
         strips.iter().flatten().filter(|mark| mark.reused).map(|mark| mark.symbol()).collect();
     if !reused.is_empty() {
-        entries.push(format!("{} reused", String::from_iter(reused)));
+        let symbols: Vec<String> = reused.iter().map(char::to_string).collect();
+        entries.push(format!("{} reused", symbols.join(" ")));
     }
     if per_mark > 1 {
         entries.push(format!("each mark is the worst of {per_mark} cases"));

@@ -20,12 +20,12 @@ pub fn culprit(solution: &SolutionResult) -> Option<&CaseResult> {
     solution.cases.iter().find(unforeseen).or_else(|| solution.first_failure())
 }
 
-/// `wrong answer on sample/1`, `expected WA, but accepted`.
+/// `wrong answer on sample/1`, `expected WA, got accepted`.
 pub fn outcome(solution: &SolutionResult) -> String {
     let got = culprit(solution).map_or_else(|| solution.verdict.words().to_owned(), case_outcome);
     match solution.expected[..] {
         [] | [Verdict::Ac] => got,
-        _ => format!("{got}, expected {}", expected(solution)),
+        _ => format!("expected {}, got {got}", expected(solution)),
     }
 }
 
