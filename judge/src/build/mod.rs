@@ -1,13 +1,35 @@
 //! Turns sources into programs.
+//!
+//! A source and the files that it refers to are read once into a stage. The stage, the commands and the
+//! toolchain make the key; on a miss the stage is written to a draft in the cache and compiled there.
 
-use std::ffi::OsString;
-use std::sync::Arc;
+mod class_file;
+mod compile;
+mod doctor;
+mod flags;
+mod job;
+mod output;
+mod paths;
+mod plan;
+mod policy;
+mod program;
+mod stage;
+mod toolchain;
+mod tools;
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+pub use self::doctor::availability;
+use self::job::Job;
+use self::policy::{Policy, Withheld};
+pub use self::program::Program;
+use self::stage::Stage;
 use crate::cache::{Cache, Key};
-use crate::exec::{Access, Command, Runner};
+use crate::exec::Runner;
 use crate::problem::{Problem, Source};
 use crate::results::BuildResult;
-use crate::units::Limits;
 use crate::verdict::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,39 +55,16 @@ pub enum Outcome {
     NoToolchain(String),
 }
 
-#[derive(Debug)]
-pub struct Program {
-    /// Changes with anything that could change what the program does.
-    pub key: Key,
-    /// What it needs to read.
-    pub access: Arc<Access>,
-}
-
-impl Program {
-    /// How to start it under `limits`.
-    pub fn command(&self, limits: Limits, args: impl IntoIterator<Item = impl Into<OsString>>) -> Command {
-        todo!()
-    }
-
-    /// Whether `stderr` shows that its runtime gave up for lack of memory.
-    pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
-        false
-    }
-
-    /// Whether `stderr` shows an uncaught exception or a panic.
-    pub fn threw(&self, stderr: &[u8]) -> bool {
-        false
-    }
-}
-
 /// Shared by all threads of a call.
 pub struct Builder {
     cache: &'static Cache,
+    /// Held while that key is being built, so that a second thread waits and then finds it.
+    turns: Mutex<HashMap<Key, Arc<Mutex<()>>>>,
 }
 
 impl Builder {
     pub fn new(cache: &'static Cache) -> Self {
-        Self { cache }
+        Self { cache, turns: Mutex::default() }
     }
 
     /// Builds `source`, or finds it in the cache. `compiling` is called first if it is not there.
@@ -77,6 +76,56 @@ impl Builder {
         flavor: Flavor,
         compiling: &dyn Fn(),
     ) -> Result<Build, Fault> {
-        todo!()
+        let real = source.path.canonicalize().map_err(|error| Fault::file("read", &source.path, &error))?;
+        if !real.is_file() && !real.is_dir() {
+            let file = problem.show(&source.path);
+            return Err(Fault::Problem(format!("{file} is not a regular file. Save the source to one.")));
+        }
+        let sandbox = runner.sandbox;
+        let mut stage = Stage::new(Policy::new(sandbox, problem, source), problem, source);
+        let plan = match stage.policy.refuses_source(&real) {
+            Some(reason) => {
+                stage.withhold(&source.path, reason);
+                None
+            }
+            None => plan::plan(&mut stage, problem, source)?,
+        };
+        let Some(plan) = plan else {
+            let language = problem.languages.of_file(&source.path).map(|language| language.name.clone());
+            let log = stage.withheld.iter().map(Withheld::explain).collect::<Vec<_>>().join("\n");
+            let result = BuildResult { log, ..BuildResult::default() };
+            return Ok(Build {
+                language: language.unwrap_or_default(),
+                result,
+                outcome: Outcome::CompileError,
+            });
+        };
+        let language = plan.language.name.clone();
+        let job = match Job::new(self, sandbox, problem, source, stage, plan, flavor) {
+            Ok(job) => job,
+            Err(missing) => {
+                return Ok(Build {
+                    language,
+                    result: BuildResult::default(),
+                    outcome: Outcome::NoToolchain(missing),
+                });
+            }
+        };
+
+        let turn = self.turn(job.key);
+        let _building = turn.lock();
+        if let Some((log, program)) = job.cached() {
+            let result = BuildResult { cached: true, ms: 0, log };
+            return Ok(Build { language, result, outcome: Outcome::Ready(program) });
+        }
+        compiling();
+        let started = Instant::now();
+        let (log, outcome) = job.run(runner)?;
+        let result = BuildResult { cached: false, ms: started.elapsed().as_millis() as u64, log };
+        Ok(Build { language, result, outcome })
+    }
+
+    fn turn(&self, key: Key) -> Arc<Mutex<()>> {
+        self.turns.lock().unwrap().entry(key).or_default().clone()
     }
 }

@@ -1,20 +1,101 @@
 //! What can be made again, kept between calls. A stale or damaged entry is rebuilt.
+//!
+//! `folders/KEY/` holds `data/` and the manifest that vouches for it; `values/KEY` is one checksummed
+//! value. Both appear and disappear by a rename from or to `tmp/`, so a kill never leaves half of one.
 
+mod lease;
+mod manifest;
+mod stamp;
+mod trim;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+use std::{env, process};
 
-use crate::verdict::Fault;
+use tempfile::TempDir;
+
+use self::lease::Lease;
+pub use self::stamp::Stamp;
+use crate::units::{GIB, parse_size};
+use crate::verdict::{Fault, cause};
 
 pub type Key = blake3::Hash;
+
+const DEFAULT_SIZE_CAP: u64 = 4 * GIB;
+
+/// The key of whatever `parts` describe, as this version of the judge makes it.
+pub fn key_of(parts: &impl serde::Serialize) -> Key {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(env!("CARGO_PKG_VERSION").as_bytes());
+    postcard::to_io(parts, &mut hasher).expect("key parts hold bytes, not paths, so they always encode");
+    hasher.finalize()
+}
 
 #[derive(Debug)]
 pub struct Cache {
     root: PathBuf,
+    size_cap: u64,
+    lease: Lease,
+    grew: AtomicBool,
+}
+
+/// An empty folder to fill. Dropping it removes it, unless it was committed.
+pub struct Draft {
+    entry: TempDir,
+    data: PathBuf,
+}
+
+impl Draft {
+    pub fn path(&self) -> &Path {
+        &self.data
+    }
 }
 
 impl Cache {
     /// The one cache of this process, in `JUDGE_CACHE_DIR` or the user's cache folder.
     pub fn open() -> Result<&'static Self, Fault> {
-        todo!()
+        static CACHE: OnceLock<Result<Cache, Fault>> = OnceLock::new();
+        CACHE.get_or_init(Self::from_environment).as_ref().map_err(Clone::clone)
+    }
+
+    fn from_environment() -> Result<Self, Fault> {
+        let size_cap = match env::var("JUDGE_CACHE_LIMIT") {
+            Ok(text) if !text.is_empty() => parse_size(&text)
+                .map_err(|why| Fault::Problem(format!("JUDGE_CACHE_LIMIT is `{text}`: {why}.")))?,
+            _ => DEFAULT_SIZE_CAP,
+        };
+        let unusable = |root: &Path, error: io::Error| {
+            Fault::Machine(format!(
+                "cannot use {} as the cache: {}. Point JUDGE_CACHE_DIR at a writable folder with free space.",
+                root.display(),
+                cause(&error)
+            ))
+        };
+        if let Some(root) = folder_from("JUDGE_CACHE_DIR") {
+            return Self::at(&root, size_cap).map_err(|error| unusable(&root, error));
+        }
+        let usual = user_cache_folder().map(|folder| folder.join("judge"));
+        usual.and_then(|root| Self::at(&root, size_cap).ok()).map(Ok).unwrap_or_else(|| {
+            // Containers often run with no home folder, or a read-only one.
+            let user = rustix::process::geteuid().as_raw();
+            let root = env::temp_dir().join(format!("judge-cache-{user}"));
+            make_private(&root, user)
+                .and_then(|()| Self::at(&root, size_cap))
+                .map_err(|error| unusable(&root, error))
+        })
+    }
+
+    fn at(root: &Path, size_cap: u64) -> io::Result<Self> {
+        for part in ["folders", "values", "leases", "tmp"] {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(part))?;
+        }
+        let root = root.canonicalize()?;
+        Ok(Self { lease: Lease::take(&root)?, root, size_cap, grew: AtomicBool::new(false) })
     }
 
     /// Absolute, with no symlinks.
@@ -25,17 +106,150 @@ impl Cache {
     /// The folder stored under `key`. If there is none, or it is damaged, `fill` writes an empty
     /// folder that then takes its place atomically. It is not evicted while this process lives.
     pub fn folder(&self, key: Key, fill: impl FnOnce(&Path) -> Result<(), Fault>) -> Result<PathBuf, Fault> {
-        todo!()
+        if let Some(found) = self.find(key) {
+            return Ok(found);
+        }
+        let draft = self.draft()?;
+        fill(draft.path())?;
+        self.commit(key, draft)
+    }
+
+    /// The folder stored under `key`, if it is intact. It is not evicted while this process lives.
+    pub fn find(&self, key: Key) -> Option<PathBuf> {
+        let entry = self.entry(key);
+        if !entry.exists() {
+            return None;
+        }
+        self.lock(File::lock_shared).and_then(|_no_eviction| self.lease.pin(key)).ok()?;
+        manifest::check(&entry).then(|| entry.join(manifest::DATA))
+    }
+
+    pub fn draft(&self) -> Result<Draft, Fault> {
+        let make = || {
+            let entry = self.scratch()?;
+            let data = entry.path().join(manifest::DATA);
+            fs::create_dir(&data)?;
+            Ok(Draft { entry, data })
+        };
+        make().map_err(|error| self.write_fault(&error))
+    }
+
+    /// Stores `draft` under `key`, unless another judge has meanwhile stored its own.
+    pub fn commit(&self, key: Key, draft: Draft) -> Result<PathBuf, Fault> {
+        let entry = self.entry(key);
+        let publish = || {
+            manifest::write(draft.entry.path())?;
+            let _alone = self.lock(File::lock)?;
+            self.lease.pin(key)?;
+            if !manifest::check(&entry) {
+                self.discard(&entry)?;
+                fs::rename(draft.entry.path(), &entry)?;
+            }
+            Ok(entry.join(manifest::DATA))
+        };
+        self.grew.store(true, Ordering::Relaxed);
+        publish().map_err(|error| self.write_fault(&error))
     }
 
     /// A small value stored under `key`; `None` if it is missing or damaged.
     pub fn load<T: serde::de::DeserializeOwned>(&self, key: Key) -> Option<T> {
-        None
+        read_sealed(&self.value(key))
     }
 
     /// Replaces the value under `key` atomically, if the disk allows.
-    pub fn store<T: serde::Serialize>(&self, key: Key, value: &T) {}
+    pub fn store<T: serde::Serialize>(&self, key: Key, value: &T) {
+        let write = || {
+            let mut draft = tempfile::NamedTempFile::new_in(self.lease.workspace()?)?;
+            draft.write_all(&seal(value)?)?;
+            draft.persist(self.value(key)).map_err(|failure| failure.error)
+        };
+        if write().is_ok() {
+            self.grew.store(true, Ordering::Relaxed);
+        }
+    }
 
-    /// Evicts the least recently used entries down to the size cap, if this process added any.
-    pub fn trim(&self) {}
+    pub fn write_fault(&self, error: &io::Error) -> Fault {
+        Fault::machine(&format!("write to the cache in {}", self.root.display()), error)
+    }
+
+    fn entry(&self, key: Key) -> PathBuf {
+        self.root.join("folders").join(name_of(key))
+    }
+
+    fn value(&self, key: Key) -> PathBuf {
+        self.root.join("values").join(name_of(key))
+    }
+
+    fn scratch(&self) -> io::Result<TempDir> {
+        tempfile::Builder::new().prefix(&format!("{}-", process::id())).tempdir_in(self.lease.workspace()?)
+    }
+
+    /// Opened afresh each time, so that it also orders the threads of one process.
+    fn lock(&self, how: fn(&File) -> io::Result<()>) -> io::Result<File> {
+        let file =
+            File::options().read(true).append(true).create(true).open(self.root.join("leases/lock"))?;
+        how(&file)?;
+        Ok(file)
+    }
+
+    fn discard(&self, entry: &Path) -> io::Result<()> {
+        if entry.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        // On a full disk there is no room for the bin. The manifest exposes a half-removed entry.
+        match self.scratch() {
+            Ok(bin) => fs::rename(entry, bin.path().join("old")),
+            Err(_) => fs::remove_dir_all(entry),
+        }
+    }
 }
+
+const NAME_LENGTH: usize = 32;
+
+fn name_of(key: Key) -> String {
+    key.to_hex()[..NAME_LENGTH].to_owned()
+}
+
+fn folder_from(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+fn user_cache_folder() -> Option<PathBuf> {
+    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    folder_from("XDG_CACHE_HOME")
+        .filter(|folder| folder.is_absolute())
+        .or_else(|| Some(folder_from("HOME")?.join(in_home)))
+}
+
+/// The cache holds programs that will be run, so in a shared folder it must not be someone else's.
+fn make_private(folder: &Path, user: u32) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    let found = folder.symlink_metadata()?;
+    if found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::other("another user can write to it"))
+    }
+}
+
+fn seal(value: &impl serde::Serialize) -> io::Result<Vec<u8>> {
+    let mut bytes = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    bytes.extend(*blake3::hash(&bytes).as_bytes());
+    Ok(bytes)
+}
+
+/// Also marks the file as just used, for eviction.
+fn read_sealed<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    let mut file = File::open(path).ok()?;
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+    let (body, checksum) = bytes.split_last_chunk()?;
+    if blake3::hash(body) != *checksum {
+        return None;
+    }
+    file.set_modified(SystemTime::now()).ok();
+    postcard::from_bytes(body).ok()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,56 +1,164 @@
 //! The language table, and what `judge.json` changes in it.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod references;
+mod settings;
+mod syntax;
+mod table;
+mod template;
 
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+pub use self::references::Role;
+pub use self::syntax::{Syntax, public_java_type};
+pub use self::template::{Template, fill};
+use crate::units::MIB;
 use crate::verdict::Fault;
 
-#[derive(Debug)]
+/// Extensions of source files that are never programs of their own.
+const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "h++", "H", "inc", "inl", "ipp", "tcc", "tpp", "pp"];
+
+#[derive(Clone, Debug)]
 pub struct Language {
-    /// `rust`, `c`, `cpp`, `python`, `java`, `kotlin`, `go`, `javascript`, `csharp`, `haskell`, `pascal`, `ruby`.
+    /// `rust`, `c`, `cpp`, `python`, `java`, `kotlin`, `go`, `javascript`, `csharp`, `haskell`, `pascal`,
+    /// `ruby`, `pypy`, `python2`, or one from `judge.json`.
     pub name: String,
+    pub aliases: Vec<&'static str>,
     pub extensions: Vec<String>,
+    pub syntax: Syntax,
+    pub build: Option<Template>,
+    /// Flags that make `build` a checked build.
+    pub checked: Vec<&'static str>,
+    pub retries: &'static [Retry],
+    /// `build` comes from `judge.json`.
+    pub customised: bool,
+    pub run: Template,
+    pub env: BTreeMap<String, String>,
+    pub companions: Vec<&'static str>,
+    pub read: Vec<PathBuf>,
+    pub out_of_memory: &'static [&'static str],
+    pub threw: &'static [&'static str],
+    pub packages: (&'static str, &'static str),
 }
 
+/// A failed build whose log holds one of `clues` is tried again with the word `from` replaced.
 #[derive(Debug)]
+pub struct Retry {
+    pub clues: &'static [&'static str],
+    pub from: &'static str,
+    pub to: &'static str,
+}
+
+#[derive(Clone, Debug)]
 pub struct Languages {
     entries: Vec<Language>,
+    /// What `judge.json` lets compilers and programs read. Absolute, with no symlinks.
+    pub read: Vec<PathBuf>,
 }
 
 impl Languages {
     pub fn built_in() -> Arc<Self> {
-        let table = [
-            ("rust", "rs"),
-            ("c", "c"),
-            ("cpp", "cpp cc C"),
-            ("python", "py"),
-            ("java", "java"),
-            ("javascript", "js"),
-        ];
-        let entries = table.map(|(name, all)| Language {
-            name: name.into(),
-            extensions: all.split(' ').map(Into::into).collect(),
-        });
-        Arc::new(Self { entries: entries.into() })
+        static TABLE: LazyLock<Arc<Languages>> =
+            LazyLock::new(|| Arc::new(Languages { entries: table::built_in(), read: Vec::new() }));
+        TABLE.clone()
     }
 
     /// The table with every `judge.json` in `problem` and its parents applied, the nearest last.
     pub fn for_problem(problem: &Path) -> Result<Arc<Self>, Fault> {
-        Ok(Self::built_in())
+        let problem = if problem.as_os_str().is_empty() { Path::new(".") } else { problem };
+        let problem = problem.canonicalize().map_err(|error| Fault::file("open", problem, &error))?;
+        let mut languages = Self::built_in();
+        for folder in problem.ancestors().collect::<Vec<_>>().into_iter().rev() {
+            let file = folder.join(settings::FILE_NAME);
+            if file.is_file() && (folder == problem || !is_open_to_strangers(folder)) {
+                Arc::make_mut(&mut languages).apply(&file)?;
+            }
+        }
+        Ok(languages)
     }
 
+    pub fn all(&self) -> &[Language] {
+        &self.entries
+    }
+
+    /// By its name, or another that it goes by: `python3`, `c++`.
     pub fn named(&self, name: &str) -> Option<&Language> {
-        self.entries.iter().find(|language| language.name == name)
+        let by_alias = || self.entries.iter().find(|language| language.aliases.contains(&name));
+        self.entries.iter().find(|language| language.name == name).or_else(by_alias)
     }
 
     /// By the file's extension.
     pub fn of_file(&self, file: &Path) -> Option<&Language> {
-        let extension = file.extension()?.to_str()?;
-        self.entries.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+        self.entries.iter().find(|language| language.owns(file))
+    }
+
+    /// Whether its extension is that of a program or a header.
+    pub fn is_source(&self, file: &Path) -> bool {
+        self.of_file(file).is_some()
+            || file.extension().is_some_and(|extension| HEADERS.iter().any(|header| extension == *header))
     }
 
     /// Drops those of `files` that are no programs of their own, but modules that another of them uses.
-    pub fn without_modules(&self, files: Vec<PathBuf>) -> Vec<PathBuf> {
+    pub fn without_modules(&self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+        if files.len() < 2 {
+            return files;
+        }
+        let sources: Vec<_> =
+            files.iter().filter_map(|file| Some((file, self.of_file(file)?, read_text(file)?))).collect();
+        let modules: HashSet<_> = (sources.iter())
+            .filter(|(_, language, text)| !language.syntax.is_program(text))
+            .map(|(file, ..)| (*file).clone())
+            .collect();
+        if modules.is_empty() {
+            return files;
+        }
+        let mut used = HashSet::new();
+        for (file, language, text) in sources {
+            let own = file.canonicalize().ok();
+            let references = language.references(file, &text).into_iter();
+            let found = references.filter_map(|one| fs::canonicalize(folder_of(file).join(one.path)).ok());
+            used.extend(found.filter(|other| Some(other) != own.as_ref()));
+        }
+        files.retain(|file| {
+            !(modules.contains(file) && file.canonicalize().is_ok_and(|real| used.contains(&real)))
+        });
         files
     }
+}
+
+impl Language {
+    /// With no extensions and no build.
+    pub fn blank(name: &str) -> Self {
+        table::blank(name)
+    }
+
+    pub fn owns(&self, file: &Path) -> bool {
+        file.extension().is_some_and(|extension| self.extensions.iter().any(|own| extension == own.as_str()))
+    }
+}
+
+/// The folder that holds `file`, as a path that can be opened.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Settings choose the commands to run, so they never come from a solutions tree or from `/tmp` itself.
+fn is_open_to_strangers(folder: &Path) -> bool {
+    const STICKY_AND_WRITABLE_BY_ALL: u32 = 0o1002;
+    folder.ends_with("solutions")
+        || folder.ends_with("submissions")
+        || folder
+            .metadata()
+            .is_ok_and(|found| found.mode() & STICKY_AND_WRITABLE_BY_ALL == STICKY_AND_WRITABLE_BY_ALL)
+}
+
+/// As much of a regular file as a source could plausibly be.
+fn read_text(file: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    file.is_file().then(|| File::open(file))?.ok()?.take(4 * MIB).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,0 +1,60 @@
+//! Which languages work on this machine.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::toolchain::{Toolchain, ask};
+use super::tools::Tools;
+use crate::cache::Cache;
+use crate::language::{Language, Languages};
+
+#[derive(Debug)]
+pub struct Availability {
+    pub language: String,
+    /// The error says how to get it.
+    pub toolchain: Result<Installed, String>,
+}
+
+#[derive(Debug)]
+pub struct Installed {
+    pub program: PathBuf,
+    /// Such as `12.2.0`. Empty if it would not say.
+    pub version: String,
+}
+
+/// Every language of the table, in its order.
+pub fn availability(languages: &Languages, cache: &Cache) -> Vec<Availability> {
+    std::thread::scope(|scope| {
+        let examine = |language| scope.spawn(move || examine(language, cache));
+        let threads: Vec<_> = languages.all().iter().map(examine).collect();
+        threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
+    })
+}
+
+fn examine(language: &Language, cache: &Cache) -> Availability {
+    // A command in `judge.json` may be a stranger's, and nothing here is isolated.
+    let everywhere = [PathBuf::from("/")];
+    let is_path = |command: &crate::language::Template| command.words[0].contains('/');
+    let may_ask = !language.build.iter().chain([&language.run]).any(is_path);
+    let toolchain = Tools::resolve(&mut language.clone(), &[], cache, &everywhere).map(|tools| {
+        let tool = tools.all.first();
+        Installed {
+            program: tool.map(|tool| tool.program.clone()).unwrap_or_default(),
+            version: tool.filter(|_| may_ask).and_then(version).unwrap_or_default(),
+        }
+    });
+    Availability { language: language.name.clone(), toolchain }
+}
+
+fn version(tool: &Toolchain) -> Option<String> {
+    let flag = match tool.name().as_str() {
+        "go" => "version",
+        "javac" | "java" | "kotlinc" => "-version",
+        name if name.contains("fpc") => "-iV",
+        _ => "--version",
+    };
+    let answer = ask(Command::new(&tool.program).arg(flag))?;
+    let lines = answer.lines().filter(|line| !line.contains("warning"));
+    let mut numbers = lines.flat_map(|line| line.split(|c: char| !c.is_ascii_digit() && c != '.'));
+    numbers.find(|number| number.trim_matches('.').contains('.')).map(str::to_owned)
+}

@@ -1,0 +1,83 @@
+//! What the judge adds to a compiler's command line.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::Flavor;
+use crate::language::{Language, Retry};
+
+const RUST_STATIC: &str = "-Ctarget-feature=+crt-static";
+
+/// A static link fails where a library has no archive.
+pub const DYNAMIC_RETRIES: &[Retry] = &[
+    Retry { clues: &["cannot find -l"], from: "-static", to: "-O2" },
+    Retry { clues: &["linking with"], from: RUST_STATIC, to: "-Ctarget-feature=-crt-static" },
+];
+
+/// For checked builds. LeakSanitizer needs `ptrace`, and a leak is no fault in a solution.
+pub const CHECKED_ENV: &[(&str, &str)] = &[
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:color=never"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1:color=never"),
+    ("RUST_BACKTRACE", "1"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Gcc,
+    Rustc,
+    Other,
+}
+
+impl Family {
+    pub fn of(language: &Language) -> Self {
+        let tool = language.build.as_ref().and_then(|build| build.tool()).unwrap_or("");
+        let name = tool.rsplit('/').next().unwrap_or(tool);
+        if name.split('-').any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part)) {
+            Self::Gcc
+        } else if name == "rustc" {
+            Self::Rustc
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Completes the build command of `language`. Gives whether that made it a checked build.
+pub fn complete(language: &mut Language, flavor: Flavor) -> bool {
+    let family = Family::of(language);
+    let Some(build) = &mut language.build else { return false };
+    let checked = flavor == Flavor::Checked && family != Family::Other && !language.checked.is_empty();
+    let links_statically = !checked && !language.customised && *STATIC_LINKING_WORKS;
+    let mut flags = if checked { language.checked.clone() } else { Vec::new() };
+    match family {
+        Family::Gcc => {
+            flags.push("-MD");
+            flags.extend(checked.then_some("-fdebug-prefix-map={stage}=."));
+            flags.extend(links_statically.then_some("-static"));
+            if checked {
+                build.words.retain(|word| word != "-static");
+            }
+        }
+        Family::Rustc => {
+            flags.push("--emit=link,dep-info={out}/program.d");
+            flags.extend(checked.then_some("--remap-path-prefix={stage}=."));
+            flags.extend(links_statically.then_some(RUST_STATIC));
+            if !checked && !language.customised {
+                flags.push("-Cstrip=debuginfo");
+            }
+        }
+        Family::Other => {}
+    }
+    build.words.extend(flags.into_iter().map(Into::into));
+    checked
+}
+
+/// A static program starts twice as fast. Before glibc 2.34 emptied `libpthread.a`, its threads crashed.
+static STATIC_LINKING_WORKS: LazyLock<bool> = LazyLock::new(|| {
+    const EMPTY_ARCHIVE: u64 = 8;
+    let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    [multiarch.as_str(), "/usr/lib64", "/usr/lib"].map(Path::new).iter().any(|folder| {
+        folder.join("libc.a").exists()
+            && folder.join("libpthread.a").metadata().is_ok_and(|file| file.len() <= EMPTY_ARCHIVE)
+    })
+});

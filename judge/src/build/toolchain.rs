@@ -1,0 +1,289 @@
+//! Finding the real compiler or interpreter behind a name, and the folders that it needs.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache::{Cache, Key, Stamp, key_of};
+use crate::language::{Language, folder_of};
+
+/// What every sandboxed process may read already.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/local/libexec",
+    "/usr/local/include",
+    "/usr/local/share",
+];
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// What decides which version a shim starts.
+const SELECTING_VARIABLES: &[&str] = &[
+    "PATH",
+    "HOME",
+    "RUSTUP_TOOLCHAIN",
+    "RUSTUP_HOME",
+    "PYENV_VERSION",
+    "PYENV_ROOT",
+    "PYTHONUSERBASE",
+    "RBENV_VERSION",
+    "JAVA_HOME",
+    "JENV_VERSION",
+    "NODENV_VERSION",
+    "GOENV_VERSION",
+    "GOROOT",
+    "DEVELOPER_DIR",
+];
+const SELECTING_FILES: &[(&str, &str, &str)] = &[
+    ("RUSTUP_HOME", ".rustup", "settings.toml"),
+    ("PYENV_ROOT", ".pyenv", "version"),
+    ("RBENV_ROOT", ".rbenv", "version"),
+    ("NODENV_ROOT", ".nodenv", "version"),
+    ("JENV_ROOT", ".jenv", "version"),
+    ("GOENV_ROOT", ".goenv", "version"),
+    ("VOLTA_HOME", ".volta", "tools/user/platform.json"),
+    ("XDG_CONFIG_HOME", ".config", "mise/config.toml"),
+    ("HOME", "", ".tool-versions"),
+];
+
+/// Prints the interpreter, the user's base folder, then every folder that it imports from.
+const PYTHON_PROBE: &str = "import os, site, sys
+roots = [sys.prefix, getattr(sys, 'base_prefix', sys.prefix), getattr(sys, 'real_prefix', sys.prefix)]
+parts = [os.path.join(root, part) for root in roots for part in ('bin', 'lib', 'lib64', 'pyvenv.cfg')]
+parts += [path for path in sys.path if path.endswith('-packages')] + [os.path.dirname(os.__file__)]
+user = [site.USER_BASE, site.USER_SITE] if site.ENABLE_USER_SITE else ['']
+print('\\n'.join([sys.executable] + user + parts))";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub program: PathBuf,
+    read: Vec<PathBuf>,
+    pub env: Vec<(String, String)>,
+    stamp: Option<Stamp>,
+}
+
+impl Toolchain {
+    /// `name` is a path, or is looked up in `PATH`. A program inside one of the `untrusted` folders is
+    /// never asked about itself, since that happens outside the sandbox.
+    pub fn find(name: &str, cache: &Cache, untrusted: &[PathBuf]) -> Option<Self> {
+        if name.contains('/') {
+            let path = Path::new(name);
+            let place = folder_of(path).canonicalize().ok().filter(|_| is_executable(path))?;
+            let trusted =
+                !place.starts_with(cache.root()) && !untrusted.iter().any(|folder| place.starts_with(folder));
+            return if trusted { Self::resolve(path, cache) } else { Self::installed_at(path) };
+        }
+        let search = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
+        let folders: Vec<_> = env::split_paths(&search).filter(|folder| folder.is_absolute()).collect();
+        let names = [name].into_iter().chain(stand_ins(name).iter().copied());
+        let candidates = names.flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+        candidates.filter(|path| is_executable(path)).find_map(|path| Self::resolve(&path, cache))
+    }
+
+    /// The files and folders that the sandbox has to let it read.
+    pub fn read(&self) -> impl Iterator<Item = PathBuf> {
+        self.read.iter().filter(|path| path.exists()).cloned()
+    }
+
+    pub fn name(&self) -> String {
+        name_of(&self.program)
+    }
+
+    pub fn identity(&self) -> [u8; 32] {
+        key_of(&(self.program.as_os_str(), self.stamp, &self.env)).into()
+    }
+
+    pub fn is_system(&self) -> bool {
+        is_system(&self.program)
+    }
+
+    fn resolve(found: &Path, cache: &Cache) -> Option<Self> {
+        let real = found.canonicalize().ok()?;
+        if real.ends_with("ccache") {
+            return None;
+        }
+        let name = name_of(found);
+        let is_python = name.starts_with("python") || name.starts_with("pypy");
+        let may_be_shim = ["rustc", "cargo", "node", "ruby", "go", "java", "javac"].contains(&name.as_str());
+        if !(is_python
+            || may_be_shim && (!is_system(&real) || real.ends_with("rustup") || cfg!(target_os = "macos")))
+        {
+            return Self::installed_at(found);
+        }
+        let pyenv_version = local_pyenv_version().filter(|_| is_python);
+        let key = selection_key(found, pyenv_version.as_deref());
+        let known = cache.load::<Self>(key).filter(|known| Stamp::of(&known.program) == known.stamp);
+        known.or_else(|| {
+            let probed =
+                if is_python { Self::probe_python(found, pyenv_version) } else { Self::probe(found, &name) }?;
+            cache.store(key, &probed);
+            Some(probed)
+        })
+    }
+
+    fn probe(shim: &Path, name: &str) -> Option<Self> {
+        let answer = |args: &[&str]| ask(Command::new(shim).args(args));
+        let in_bin = |root: &str| Path::new(root.trim()).join("bin").join(name);
+        let program = match name {
+            "rustc" => in_bin(&answer(&["--print", "sysroot"])?),
+            "cargo" => ask(Command::new(shim.with_file_name("rustc")).args(["--print", "sysroot"]))
+                .map_or_else(|| shim.to_owned(), |root| in_bin(&root)),
+            "node" => answer(&["-p", "process.execPath"])?.lines().next()?.into(),
+            "ruby" => answer(&["-e", "puts RbConfig.ruby"])?.lines().next()?.into(),
+            "go" => in_bin(answer(&["env", "GOROOT"])?.lines().next()?),
+            _ => {
+                let settings =
+                    ask(Command::new(shim.with_file_name("java")).args(["-XshowSettings", "-version"]))?;
+                let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+                in_bin(home.trim_end_matches("/jre"))
+            }
+        };
+        Self::installed_at(if is_executable(&program) { &program } else { shim })
+    }
+
+    fn probe_python(shim: &Path, pyenv_version: Option<String>) -> Option<Self> {
+        let mut command = Command::new(shim);
+        command.args(["-c", PYTHON_PROBE]).env_remove("PYTHONPATH").env_remove("PYTHONHOME");
+        let answer = ask(command.envs(pyenv_version.map(|version| ("PYENV_VERSION", version))))?;
+        let mut lines = answer.lines();
+        // Not resolved further: a virtualenv is known by the symlink that starts it.
+        let program = PathBuf::from(lines.next()?);
+        let user_base = lines.next().filter(|base| !base.is_empty());
+        let folders = lines.map(PathBuf::from).filter(|path| path.is_absolute());
+        Some(Self {
+            read: folders.chain(program.canonicalize().ok()).filter(|path| !is_system(path)).collect(),
+            env: user_base.map(|base| ("PYTHONUSERBASE".to_owned(), base.to_owned())).into_iter().collect(),
+            stamp: Some(Stamp::of(&program)?),
+            program,
+        })
+    }
+
+    fn installed_at(found: &Path) -> Option<Self> {
+        let real = found.canonicalize().ok()?;
+        // `clang++` is a symlink that behaves by its name.
+        let keeps_name = is_system(found) && is_system(&real)
+            || name_of(found).contains("++") && !name_of(&real).contains("++");
+        let program = if keeps_name {
+            folder_of(found).canonicalize().ok()?.join(found.file_name()?)
+        } else {
+            real.clone()
+        };
+        let read =
+            [&program, &real].into_iter().filter(|path| !is_system(path)).flat_map(|path| installation(path));
+        Some(Self { read: read.collect(), env: Vec::new(), stamp: Stamp::of(&real), program })
+    }
+}
+
+/// The folder above `bin/` if it holds a toolchain alone, as a sysroot or a JDK does.
+fn installation(program: &Path) -> Vec<PathBuf> {
+    let bin = folder_of(program);
+    let root = folder_of(bin);
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_default();
+    let is_personal =
+        home.starts_with(root) || root.parent() == Some(&home) && name_of(root).starts_with('.');
+    if !bin.ends_with("bin") {
+        vec![program.to_owned()]
+    } else if is_personal
+        || root.join(".git").exists()
+        || !["lib", "libexec"].iter().any(|part| root.join(part).exists())
+    {
+        ["bin", "lib", "libexec", "include"].map(|part| root.join(part)).into()
+    } else {
+        vec![root.to_owned()]
+    }
+}
+
+fn stand_ins(name: &str) -> &'static [&'static str] {
+    match name {
+        "gcc" => &["cc", "clang"],
+        "cc" => &["gcc", "clang"],
+        "g++" => &["c++", "clang++"],
+        "python" | "pypy3" => &["python3"],
+        "python3" => &["pypy3"],
+        "python2" => &["python2.7", "pypy2", "pypy"],
+        "node" => &["nodejs"],
+        _ => &[],
+    }
+}
+
+/// Names the missing program and how to get it.
+pub fn missing(tool: &str, language: &Language) -> String {
+    let is_macos = cfg!(target_os = "macos");
+    let package = match tool {
+        "cc" => "gcc",
+        _ if language.customised || tool.contains('/') => "",
+        _ if is_macos => language.packages.1,
+        _ => language.packages.0,
+    };
+    let remedy = match package {
+        "" => "Install it".to_owned(),
+        "rustup" => "Install Rust with rustup".to_owned(),
+        _ if is_macos => format!("Install it with `brew install {package}`"),
+        _ => format!("Install it (on Debian or Ubuntu: `apt install {package}`)"),
+    };
+    let choice = if language.extensions.is_empty() { "" } else { ", or name another command in judge.json" };
+    format!("`{tool}` is not installed, or not in PATH. {remedy}{choice}.")
+}
+
+/// What a trusted program prints, stdout first. It runs where no project's files can steer it.
+pub fn ask(command: &mut Command) -> Option<String> {
+    let output = command.current_dir("/").stdin(Stdio::null()).output().ok()?;
+    let text = if output.stdout.is_empty() { output.stderr } else { output.stdout };
+    output.status.success().then(|| String::from_utf8_lossy(&text).into_owned())
+}
+
+fn selection_key(shim: &Path, pyenv_version: Option<&str>) -> Key {
+    let home = env::home_dir().unwrap_or_default();
+    let variables: Vec<Option<OsString>> = SELECTING_VARIABLES.iter().map(env::var_os).collect();
+    let files = SELECTING_FILES.iter().map(|(variable, usual, file)| {
+        Stamp::of(&env::var_os(variable).map_or_else(|| home.join(usual), PathBuf::from).join(file))
+    });
+    let virtualenv = Stamp::of(&folder_of(shim).join("../pyvenv.cfg"));
+    key_of(&(
+        "toolchain",
+        shim.as_os_str(),
+        Stamp::of(shim),
+        variables,
+        files.collect::<Vec<_>>(),
+        virtualenv,
+        pyenv_version,
+    ))
+}
+
+/// What `pyenv local` chose. Only names are taken, since a path there would be a program to run.
+fn local_pyenv_version() -> Option<String> {
+    if env::var_os("PYENV_VERSION").is_some() {
+        return None;
+    }
+    let here = env::current_dir().ok()?;
+    let file = here.ancestors().map(|folder| folder.join(".python-version")).find(|file| file.is_file())?;
+    let text = fs::read_to_string(file).ok()?;
+    let names = text.split_whitespace().filter(|name| !name.contains("..") && !name.starts_with(['/', '#']));
+    Some(names.collect::<Vec<_>>().join(":"))
+}
+
+fn is_system(path: &Path) -> bool {
+    SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

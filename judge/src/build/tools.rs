@@ -1,0 +1,68 @@
+//! Everything installed that one language needs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::toolchain::{SYSTEM_PATH, Toolchain, missing};
+use crate::cache::Cache;
+use crate::language::{Language, Template, folder_of};
+
+#[derive(Clone)]
+pub struct Tools {
+    /// The compiler first.
+    pub all: Vec<Toolchain>,
+    pub to_build: Vec<PathBuf>,
+    pub to_run: Vec<PathBuf>,
+    pub env: Vec<(String, String)>,
+}
+
+impl Tools {
+    /// Finds the programs that `language` names, and puts their paths into its commands.
+    /// The error names one that is missing.
+    pub fn resolve(
+        language: &mut Language,
+        granted: &[PathBuf],
+        cache: &Cache,
+        untrusted: &[PathBuf],
+    ) -> Result<Self, String> {
+        let find =
+            |name: &str| Toolchain::find(name, cache, untrusted).ok_or_else(|| missing(name, language));
+        let tool_of = |command: Option<&Template>| command.and_then(Template::tool).map(find).transpose();
+        let (compiler, runtime) = (tool_of(language.build.as_ref())?, tool_of(Some(&language.run))?);
+        let companions = language.companions.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?;
+
+        for (command, tool) in [(language.build.as_mut(), &compiler), (Some(&mut language.run), &runtime)] {
+            if let Some((command, tool)) = command.zip(tool.as_ref()) {
+                command.words[0] = tool.program.display().to_string();
+            }
+        }
+        let all: Vec<_> = compiler.into_iter().chain(runtime.clone()).chain(companions).collect();
+        let shared = || {
+            language.read.iter().filter_map(|path| path.canonicalize().ok()).chain(granted.iter().cloned())
+        };
+        let mut env: BTreeMap<_, _> = all.iter().flat_map(|tool| tool.env.clone()).collect();
+        if !all.iter().all(Toolchain::is_system) {
+            let folders: String =
+                all.iter().map(|tool| format!("{}:", folder_of(&tool.program).display())).collect();
+            env.insert("PATH".to_owned(), folders + SYSTEM_PATH);
+        }
+        env.extend(language.env.clone());
+        Ok(Self {
+            to_build: outermost(all.iter().flat_map(Toolchain::read).chain(shared())),
+            to_run: outermost(runtime.iter().flat_map(Toolchain::read).chain(shared())),
+            env: env.into_iter().collect(),
+            all,
+        })
+    }
+
+    pub fn identity(&self) -> Vec<[u8; 32]> {
+        self.all.iter().map(Toolchain::identity).collect()
+    }
+}
+
+fn outermost(paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = paths.collect();
+    paths.sort();
+    paths.dedup_by(|inner, outer| Path::starts_with(inner, outer));
+    paths
+}

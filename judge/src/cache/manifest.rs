@@ -1,0 +1,76 @@
+//! The list of an entry's files, which exposes damage.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::{Stamp, read_sealed, seal};
+
+pub const DATA: &str = "data";
+pub const MANIFEST: &str = "manifest";
+
+#[derive(Serialize, Deserialize)]
+struct Item {
+    name: Vec<u8>,
+    mode: u32,
+    stamp: Stamp,
+    content: [u8; 32],
+}
+
+pub fn write(entry: &Path) -> io::Result<()> {
+    let items = walk(entry).map(|found| {
+        let (path, name, file) = found?;
+        Ok(Item { name, mode: file.mode(), stamp: Stamp::from(&file), content: digest(&path, &file)? })
+    });
+    fs::write(entry.join(MANIFEST), seal(&items.collect::<io::Result<Vec<_>>>()?)?)
+}
+
+/// Whether the entry holds exactly what was stored. Only files whose stamps changed are read.
+pub fn check(entry: &Path) -> bool {
+    let Some(mut items) = read_sealed::<Vec<Item>>(&entry.join(MANIFEST)) else { return false };
+    let mut on_disk = walk(entry);
+    let mut restamped = false;
+    for item in &mut items {
+        let Some(Ok((path, name, file))) = on_disk.next() else { return false };
+        if name != item.name || file.mode() != item.mode {
+            return false;
+        }
+        if !file.is_dir() && Stamp::from(&file) != item.stamp {
+            if digest(&path, &file).ok() != Some(item.content) {
+                return false;
+            }
+            item.stamp = Stamp::from(&file);
+            restamped = true;
+        }
+    }
+    if restamped {
+        // A cache that CI restored from an archive is read in full only once.
+        crate::files::replace(&entry.join(MANIFEST), |out| out.write_all(&seal(&items)?)).ok();
+    }
+    on_disk.next().is_none()
+}
+
+fn walk(entry: &Path) -> impl Iterator<Item = io::Result<(std::path::PathBuf, Vec<u8>, Metadata)>> {
+    let prefix = entry.as_os_str().len();
+    WalkDir::new(entry.join(DATA)).sort_by_file_name().into_iter().map(move |found| {
+        let path = found?.into_path();
+        let file = path.symlink_metadata()?;
+        let name = path.as_os_str().as_bytes()[prefix..].to_vec();
+        Ok((path, name, file))
+    })
+}
+
+fn digest(path: &Path, file: &Metadata) -> io::Result<[u8; 32]> {
+    let mut hasher = blake3::Hasher::new();
+    if file.is_file() {
+        hasher.update_reader(File::open(path)?)?;
+    } else if file.is_symlink() {
+        hasher.update(fs::read_link(path)?.as_os_str().as_bytes());
+    }
+    Ok(hasher.finalize().into())
+}

@@ -1,0 +1,83 @@
+//! Keeping the cache under its size cap.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::SystemTime;
+
+use walkdir::WalkDir;
+
+use super::manifest::MANIFEST;
+use super::{Cache, NAME_LENGTH, lease};
+use crate::verdict::Fault;
+
+struct Entry {
+    used: SystemTime,
+    name: String,
+    path: PathBuf,
+    size: u64,
+}
+
+impl Cache {
+    /// Evicts the least recently used entries down to the size cap, if this process added any.
+    pub fn trim(&self) {
+        if self.grew.swap(false, Ordering::Relaxed) {
+            self.shrink_to(self.size_cap).ok();
+        }
+    }
+
+    /// Removes everything that no running judge uses. Gives the bytes freed.
+    pub fn clean(&self) -> Result<u64, Fault> {
+        self.shrink_to(0).map_err(|error| self.write_fault(&error))
+    }
+
+    fn shrink_to(&self, cap: u64) -> io::Result<u64> {
+        let mut entries = self.entries()?;
+        entries.sort_by_key(|entry| entry.used);
+        let total: u64 = entries.iter().map(|entry| entry.size).sum();
+        let _alone = self.lock(File::lock)?;
+        let pinned = lease::sweep(&self.root)?;
+        let mut freed = 0;
+        for entry in entries {
+            if cap > 0 && total - freed <= cap {
+                break;
+            }
+            if !entry.path.is_dir() {
+                fs::remove_file(&entry.path).ok();
+            } else if pinned.contains(&entry.name) {
+                continue;
+            } else {
+                self.discard(&entry.path)?;
+            }
+            freed += entry.size;
+        }
+        Ok(freed)
+    }
+
+    /// Only names that the judge gives count: `JUDGE_CACHE_DIR` may hold a person's files too.
+    fn entries(&self) -> io::Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for found in fs::read_dir(self.root.join("folders"))?.chain(fs::read_dir(self.root.join("values"))?) {
+            let found = found?;
+            let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
+            if name.len() == NAME_LENGTH && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                let marker = if path.is_dir() { path.join(MANIFEST) } else { path.clone() };
+                let used = marker.metadata().and_then(|file| file.modified());
+                entries.push(Entry {
+                    used: used.unwrap_or(SystemTime::UNIX_EPOCH),
+                    size: size_of(&path),
+                    name,
+                    path,
+                });
+            }
+        }
+        Ok(entries)
+    }
+}
+
+fn size_of(path: &Path) -> u64 {
+    let files = WalkDir::new(path).into_iter().flatten().filter_map(|found| found.metadata().ok());
+    files.map(|file| file.len().max(file.blocks() * 512)).sum()
+}

@@ -1,0 +1,119 @@
+//! `judge.json`.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Language, Languages, Template, fill};
+use crate::verdict::Fault;
+
+pub const FILE_NAME: &str = "judge.json";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    #[serde(rename = "$schema")]
+    _schema: Option<IgnoredAny>,
+    #[serde(default)]
+    languages: BTreeMap<String, Entry>,
+    #[serde(default)]
+    read: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    extensions: Option<Vec<String>>,
+    /// Empty for no build step.
+    build: Option<String>,
+    run: Option<String>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+}
+
+impl Languages {
+    pub(super) fn apply(&mut self, file: &Path) -> Result<(), Fault> {
+        let settings: Settings = crate::json::read(file)?;
+        let folder = file.parent().unwrap_or(file);
+        let invalid = |why: String| Fault::Problem(format!("{}: {why}.", file.display()));
+        for path in settings.read {
+            let found = from_home(&path).unwrap_or_else(|| folder.join(&path)).canonicalize();
+            self.read.push(found.map_err(|_| {
+                invalid(format!("\"read\" names `{path}`, which does not exist. Correct or remove it"))
+            })?);
+        }
+        for (name, entry) in settings.languages {
+            self.change(&name, entry, folder).map_err(|why| invalid(format!("language `{name}`: {why}")))?;
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, name: &str, entry: Entry, folder: &Path) -> Result<(), String> {
+        let config = |name: &str| (name == "config").then(|| vec![OsString::from(folder)]);
+        let with_config = |word: &String| fill(word, &config).to_string_lossy().into_owned();
+        let command = |key: &str, text: &str| {
+            let parsed = Template::parse(text).map_err(|why| format!("\"{key}\" {why}"))?;
+            let mut command = Template::from_words(parsed.words.iter().map(with_config));
+            if let Some(tool) = command.tool().filter(|tool| tool.contains('/')) {
+                command.words[0] = from_home(tool).unwrap_or_else(|| folder.join(tool)).display().to_string();
+            }
+            Ok::<_, String>(command)
+        };
+
+        let mut language = match self.named(name) {
+            Some(known) => known.clone(),
+            None if entry.extensions.is_some() && (entry.run.is_some() || entry.build.is_some()) => {
+                Language::blank(name)
+            }
+            None => {
+                let names = self.entries.iter().map(|known| known.name.as_str());
+                let nearest =
+                    names.min_by_key(|known| strsim::damerau_levenshtein(known, name)).unwrap_or(name);
+                return Err(format!(
+                    "a new language needs \"extensions\", and \"build\" or \"run\". \
+                     The nearest known language is `{nearest}`"
+                ));
+            }
+        };
+        if let Some(run) = &entry.run {
+            language.run = command("run", run)?;
+            if language.syntax.is_script() && !language.customised {
+                // The built-in syntax check may not accept what another interpreter does.
+                language.build = None;
+            }
+        }
+        if let Some(build) = &entry.build {
+            language.build = if build.trim().is_empty() { None } else { Some(command("build", build)?) };
+            language.customised = true;
+            language.retries = &[];
+        }
+        if language.build.is_none() && language.run.mentions("{exe}") {
+            return Err("\"run\" starts {exe}, but there is no \"build\" to make it".to_owned());
+        }
+        for (variable, value) in &entry.env {
+            if variable.is_empty() || variable.contains(['=', '\0']) || value.contains('\0') {
+                return Err(format!("\"env\" cannot set `{variable}`"));
+            }
+            language.env.insert(variable.clone(), with_config(value));
+        }
+        if let Some(extensions) = entry.extensions {
+            language.extensions =
+                extensions.iter().map(|one| one.trim_start_matches('.').to_owned()).collect();
+            for other in &mut self.entries {
+                other.extensions.retain(|one| !language.extensions.contains(one));
+            }
+        }
+        match self.entries.iter_mut().find(|known| known.name == language.name) {
+            Some(known) => *known = language,
+            None => self.entries.push(language),
+        }
+        Ok(())
+    }
+}
+
+fn from_home(path: &str) -> Option<PathBuf> {
+    Some(std::env::home_dir()?.join(path.strip_prefix("~/")?))
+}
