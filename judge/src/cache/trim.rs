@@ -78,6 +78,7 @@ impl Cache {
 }
 
 fn size_of(path: &Path) -> u64 {
-    let files = WalkDir::new(path).into_iter().flatten().filter_map(|found| found.metadata().ok());
+    let files =
+        WalkDir::new(path).into_iter().flatten().filter_map(|found| found.path().symlink_metadata().ok());
     files.map(|file| file.len().max(file.blocks() * 512)).sum()
 }
