@@ -62,12 +62,13 @@ impl Layout {
             .max()
             .unwrap_or(1);
 
-        let mut lines = self.prose(Styled::indent(2), &case.message);
+        // The words on a mismatch belong next to its diff; any other cause comes first.
+        let (cause, mismatch) =
+            if case.mismatch.is_some() { ("", &*case.message) } else { (&*case.message, "") };
+        let mut lines = self.prose(Styled::indent(2), cause);
         lines.extend(detail.crash.iter().flat_map(|crash| self.crash(crash, &case.message)));
         lines.extend(self.excerpt("input", &detail.input, digits, self.room.min(6)));
-        if let Some(mismatch) = &case.mismatch {
-            lines.extend(Styled::indent(2).wrap(Tone::Strong, &wording::mismatch(mismatch), 4, self.width));
-        }
+        lines.extend(self.prose(Styled::indent(2), mismatch));
         match (&detail.expected, &detail.output) {
             (Some(expected), Some(output)) if case.mismatch.is_some() => {
                 lines.extend(self.diff(expected, output, digits));

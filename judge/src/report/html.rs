@@ -184,7 +184,7 @@ impl Failure {
         let no_detail = Detail::default();
         let detail = case.detail.as_deref().unwrap_or(&no_detail);
         let mut sentences = vec![case.message.clone()];
-        sentences.extend(case.mismatch.as_deref().map(wording::mismatch));
+
         let mut listings = Vec::from_iter(Listing::of("input", detail.input.as_ref()));
         if let Some(crash) = &detail.crash {
             sentences.extend(Some(crash.cause.clone()).filter(|cause| !case.message.contains(cause)));

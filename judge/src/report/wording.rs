@@ -1,7 +1,6 @@
 //! The sentences and figures that every output shares. They are raw text: each output escapes them.
 
-use super::styled::clip;
-use crate::results::{CaseResult, Crash, Mismatch, ProblemResult, Purpose, Report, SolutionResult};
+use crate::results::{CaseResult, Crash, ProblemResult, Purpose, Report, SolutionResult};
 use crate::units::{KIB, MIB, count, rounded, show_millis, show_size};
 use crate::verdict::{Status, Verdict};
 
@@ -39,21 +38,6 @@ pub fn case_outcome(case: &CaseResult) -> String {
 /// `TLE/RE`.
 pub fn expected(solution: &SolutionResult) -> String {
     solution.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("/")
-}
-
-pub fn mismatch(mismatch: &Mismatch) -> String {
-    let quoted = |token: &str, nothing: &str| match token {
-        "" => nothing.to_owned(),
-        "\n" => "the end of the line".to_owned(),
-        _ => format!("`{}`", clip(token, 40)),
-    };
-    format!(
-        "line {}, column {}: expected {}, got {}",
-        mismatch.line,
-        mismatch.column,
-        quoted(&mismatch.expected, "nothing more"),
-        quoted(&mismatch.actual, "nothing more")
-    )
 }
 
 /// `main.rs:12`.
