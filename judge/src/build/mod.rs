@@ -81,6 +81,15 @@ impl Builder {
             let file = problem.show(&source.path);
             return Err(Fault::Problem(format!("{file} is not a regular file. Save the source to one.")));
         }
+        if let Some(log) = plan::excess_code(problem, source) {
+            let language = problem.languages.of_file(&source.path).map(|language| language.name.clone());
+            let result = BuildResult { log, ..BuildResult::default() };
+            return Ok(Build {
+                language: language.unwrap_or_default(),
+                result,
+                outcome: Outcome::CompileError,
+            });
+        }
         let sandbox = runner.sandbox;
         let mut stage = Stage::new(Policy::new(sandbox, problem, source), problem, source);
         let plan = match stage.policy.refuses_source(&real) {
@@ -100,6 +109,13 @@ impl Builder {
                 outcome: Outcome::CompileError,
             });
         };
+        if source.prefers_pypy && plan::suits_pypy(&plan, &stage) {
+            let for_pypy = Source { language: Some("pypy".into()), prefers_pypy: false, ..source.clone() };
+            let build = self.build(runner, problem, &for_pypy, flavor, compiling)?;
+            if matches!(build.outcome, Outcome::Ready(_)) {
+                return Ok(build);
+            }
+        }
         let language = plan.language.name.clone();
         let job = match Job::new(self, sandbox, problem, source, stage, plan, flavor) {
             Ok(job) => job,

@@ -86,6 +86,25 @@ pub fn plan(stage: &mut Stage<'_>, problem: &Problem, source: &Source) -> Result
     Ok(Some(Plan { language, main, sources }))
 }
 
+/// Says so if a solution is longer than its problem allows.
+pub fn excess_code(problem: &Problem, source: &Source) -> Option<String> {
+    let limit = problem.code_limit.filter(|_| !source.is_tool)?;
+    let files = walkdir::WalkDir::new(&source.path).into_iter().flatten();
+    let files = files.filter_map(|file| file.path().metadata().ok()).filter(|file| file.is_file());
+    let size: u64 = files.map(|file| file.len()).sum();
+    (size > limit).then(|| format!("The source has {size} bytes, and the problem allows {limit}."))
+}
+
+/// Plain Python, which neither `judge.json` nor a library ties to CPython.
+pub fn suits_pypy(plan: &Plan, stage: &Stage<'_>) -> bool {
+    let mentions = |word: &str| {
+        stage.files.values().any(|file| memchr::memmem::find(&file.content, word.as_bytes()).is_some())
+    };
+    plan.language.name == "python"
+        && !plan.language.customised
+        && !["numpy", "scipy", "cpython"].into_iter().any(mentions)
+}
+
 /// The language that the source names, or else that most of its files are in.
 fn language_of<'p>(
     stage: &Stage<'_>,

@@ -5,6 +5,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::cache::Cache;
 use crate::exec::Sandbox;
 use crate::language::folder_of;
 use crate::problem::{Problem, Source};
@@ -91,7 +92,11 @@ impl<'a> Policy<'a> {
     /// Why a file that the problem itself adds to the build may not be staged.
     pub fn refuses_supplied(&self, real: &Path) -> Option<Reason> {
         let is_packaged = self.root.as_ref().is_some_and(|root| real.starts_with(root));
-        if is_packaged && !self.is_case(real) { None } else { self.refuses(real) }
+        // A loader may have laid the files out in the cache.
+        let is_laid_out = self.source.include.as_ref().is_some_and(|include| {
+            real.starts_with(include) && Cache::open().is_ok_and(|cache| include.starts_with(cache.root()))
+        });
+        if (is_packaged || is_laid_out) && !self.is_case(real) { None } else { self.refuses(real) }
     }
 
     /// Why the file `real`, which the source refers to or holds, may not be staged.

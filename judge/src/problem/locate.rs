@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::sources::{self, Kind};
 use super::survey::{holds_cases, survey};
 use super::tree::{self, Tree};
-use super::{Broken, SolutionChoice, cases, folder};
+use super::{Broken, SolutionChoice, archive, cases, folder};
 use crate::language::Languages;
 use crate::results::Format;
 use crate::verdict::Fault;
@@ -58,7 +58,18 @@ pub fn places(paths: &[PathBuf], choice: &SolutionChoice) -> Vec<Result<Place, B
 }
 
 fn of_path(path: &Path, choice: &SolutionChoice) -> Result<Vec<Place>, Fault> {
+    if let Some((zip, inner)) = archive::split(path) {
+        return of_zip(zip, inner, choice);
+    }
     if folder::require(path)?.is_dir() {
+        let zips = folder::list(path).into_iter().flatten().filter(|entry| archive::is_zip(&entry.path));
+        let zips: Vec<_> = zips.map(|entry| folder::tidy(&entry.path)).collect();
+        if !zips.is_empty() && !holds_cases(path) {
+            // One that cannot be unpacked stays a place, so that it does not stop the others.
+            let places =
+                |zip: PathBuf| of_zip(&zip, Path::new(""), choice).unwrap_or_else(|_| vec![Place::at(zip)]);
+            return Ok(zips.into_iter().flat_map(places).collect());
+        }
         let is_filed = || folder::parents(path).any(|parent| is_shelf(&parent, choice));
         let filed = if is_filed() && !holds_cases(path) { of_filed_solution(path, choice)? } else { None };
         return Ok(filed.unwrap_or_else(|| of_folder(path, choice)));
@@ -83,6 +94,27 @@ fn of_path(path: &Path, choice: &SolutionChoice) -> Result<Vec<Place>, Fault> {
         )));
     }
     of_loose_solution(path, &home, choice)
+}
+
+/// The problems at `inner` in a zip, which go by the zip's path.
+fn of_zip(zip: &Path, inner: &Path, choice: &SolutionChoice) -> Result<Vec<Place>, Fault> {
+    let unpacked = archive::unpack(zip)?;
+    if !unpacked.join(inner).exists() {
+        let (zip, inner) = (zip.display(), inner.display());
+        return Err(Fault::Problem(format!("{zip} holds no {inner}. Check the path.")));
+    }
+    let mut places = match unpacked.join(inner) {
+        folder if inner.as_os_str().is_empty() => of_folder(&folder, choice),
+        path => of_path(&path, choice)?,
+    };
+    for place in &mut places {
+        let Ok(inner) = place.root.strip_prefix(&unpacked) else { continue };
+        place.path = folder::tidy(&zip.join(inner));
+        if inner.as_os_str().is_empty() {
+            place.name = archive::problem_name(zip);
+        }
+    }
+    Ok(places)
 }
 
 fn of_folder(path: &Path, choice: &SolutionChoice) -> Vec<Place> {

@@ -1,14 +1,17 @@
 //! Turns paths into problems. Nothing above this layer asks which format a problem came in.
 
+mod archive;
 mod cases;
 mod cms;
 mod expectation;
 mod folder;
 mod groups;
+mod kattis;
 mod layout;
 mod locate;
 mod model;
 mod native;
+mod polygon;
 mod recipes;
 mod role;
 mod scoring;
@@ -78,8 +81,12 @@ pub fn load_drafts(paths: &[PathBuf], choice: &SolutionChoice) -> Vec<Result<Pro
 }
 
 /// The format of the package in `folder`, if it is one of another tool.
-fn package_format(_folder: &Path) -> Option<Format> {
-    None
+fn package_format(folder: &Path) -> Option<Format> {
+    if polygon::is_package(folder) {
+        Some(Format::Polygon)
+    } else {
+        (kattis::is_package(folder) && !folder.join("problem.json").exists()).then_some(Format::Kattis)
+    }
 }
 
 struct Loader<'a> {
@@ -106,22 +113,28 @@ impl Loader<'_> {
     }
 
     fn load(&mut self, place: &Place, format: Format) -> Result<Problem, Fault> {
-        let languages = Languages::for_problem(&place.root)?;
-        let mut file = SettingsFile::default();
-        let mut problem = match format {
-            Format::Native | Format::Kattis | Format::Polygon => {
-                file = SettingsFile::read(&place.root)?;
-                let mut problem = Problem::new(place.name.clone(), &place.root, format, languages);
-                problem.path = place.path.clone();
-                native::load(&mut problem, &file, &place.nested, self.stage)?;
-                problem
-            }
-        };
+        if archive::is_zip(&place.root) {
+            archive::unpack(&place.root)?;
+        }
+        // A zip is someone else's: the judge.json that counts is the one beside it.
+        let zip = archive::split(&place.path).and_then(|(zip, _)| folder::parent(zip));
+        let languages = Languages::for_problem(zip.as_ref().unwrap_or(&place.root))?;
+        let mut problem = Problem::new(place.name.clone(), &place.root, format, languages);
         problem.path = place.path.clone();
+        let mut file = SettingsFile::default();
+        match format {
+            Format::Native => {
+                file = SettingsFile::read(&place.root)?;
+                native::load(&mut problem, &file, &place.nested, self.stage)?;
+            }
+            Format::Kattis => kattis::load(&mut problem)?,
+            Format::Polygon => polygon::load(&mut problem)?,
+        }
         problem.warnings.extend_from_slice(&place.warnings);
         self.add_solutions(&mut problem, &file)?;
         if !place.only.is_empty() || !self.choice.files.is_empty() {
-            let files = [solutions::among(&problem, &place.only), self.choice.files.clone()].concat();
+            let named = self.choice.files.iter().map(|file| archive::resolve(file));
+            let files = [solutions::among(&problem, &place.only), named.collect::<Result<_, _>>()?].concat();
             solutions::choose(&mut problem, &files)?;
         }
         solutions::settle(&mut problem);
@@ -130,7 +143,12 @@ impl Loader<'_> {
 
     /// Adds the solutions that lie outside the places of the problem's format, and picks the reference.
     fn add_solutions(&mut self, problem: &mut Problem, file: &SettingsFile) -> Result<(), Fault> {
-        if let Some(path) = self.choice.tree_for(&problem.path) {
+        let zipped = || {
+            let unpacked = archive::unpack(archive::split(&problem.path)?.0).ok()?;
+            tree::nearest(&problem.root).filter(|tree| tree.starts_with(unpacked))
+        };
+        if let Some(path) = self.choice.tree.clone().or_else(zipped).or_else(|| tree::nearest(&problem.path))
+        {
             let tree = match self.trees.entry(path) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
@@ -161,6 +179,14 @@ impl Loader<'_> {
 
 /// Says where cases were looked for, and how to add one.
 pub fn no_cases(problem: &Problem) -> Fault {
+    let place = match problem.format {
+        Format::Native => None,
+        Format::Kattis => Some("Add NAME.in and NAME.ans under data/secret/"),
+        Format::Polygon => Some("List its tests in problem.xml"),
+    };
+    if let Some(way_out) = place {
+        return Fault::Problem(format!("no cases in {}. {way_out}.", problem.path.display()));
+    }
     let files = Layout::of(problem).files("sample/1");
     let way_out = match problem.recipes.is_empty() {
         true => format!("Add {} and {}", problem.show(&files.input), problem.show(&files.expected)),

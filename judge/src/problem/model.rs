@@ -45,6 +45,14 @@ pub struct Problem {
     pub generator: Option<Source>,
     /// The cases that `judge gen` writes.
     pub recipes: Vec<Recipe>,
+    /// The cases whose files a package leaves to be made before judging.
+    pub unmade: Vec<Unmade>,
+    /// Cases that test the validators and the checker, not the solutions.
+    pub probes: Vec<Probe>,
+    /// What every solution is built with, whoever wrote it. Its `path` is empty.
+    pub submitted: Source,
+    /// The most bytes that a solution's files may hold.
+    pub code_limit: Option<u64>,
     pub languages: Arc<Languages>,
     pub warnings: Vec<String>,
 }
@@ -74,6 +82,10 @@ impl Problem {
             reference: None,
             generator: None,
             recipes: Vec::new(),
+            unmade: Vec::new(),
+            probes: Vec::new(),
+            submitted: Source::default(),
+            code_limit: None,
             languages,
             warnings: Vec::new(),
         }
@@ -162,6 +174,8 @@ pub struct Source {
     pub tree: Option<PathBuf>,
     /// One of the problem's own programs, so a folder may bring `build` and `run` scripts.
     pub is_tool: bool,
+    /// Its jury ran Python with PyPy, so that is tried first.
+    pub prefers_pypy: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -198,4 +212,35 @@ pub struct Recipe {
     pub case: String,
     pub generator: Source,
     pub args: Vec<String>,
+}
+
+/// A case that lacks its input, its expected file or both. The latter is the reference's output.
+#[derive(Clone, Debug)]
+pub struct Unmade {
+    pub case: String,
+    pub input: Option<Generation>,
+}
+
+/// A run of a generator, which either prints the input or writes several as files.
+#[derive(Clone, Debug)]
+pub struct Generation {
+    pub generator: Source,
+    pub args: Vec<String>,
+    /// The file that holds the input is `file`, or else is named by this number.
+    pub number: usize,
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub case: Case,
+    pub kind: ProbeKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ProbeKind {
+    /// Some validator must reject the input.
+    InvalidInput,
+    /// This file must be accepted as the output, or must not be.
+    Output { output: PathBuf, is_valid: bool },
 }

@@ -87,10 +87,17 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Otherwise only the verdict matters.
     pub scored: bool,
-    /// The checker scores each case that it accepts.
-    pub checker_scores: bool,
+    pub checker_scores: CheckerScores,
     /// A lower score is better.
     pub minimise: bool,
+}
+
+/// Whether the checker gives a score to a case that it accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CheckerScores {
+    Never,
+    Sometimes,
+    Always,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

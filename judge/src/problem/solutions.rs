@@ -72,7 +72,12 @@ pub fn add_own(problem: &mut Problem) -> Result<(), Fault> {
 pub fn add_from_tree(problem: &mut Problem, tree: &Tree) -> Result<(), Fault> {
     let (found, unknown) = tree.solutions(&problem.name, &problem.languages)?;
     warn_of_unknown(problem, &unknown);
-    problem.solutions.splice(..0, found.into_iter().map(|path| accepted(path, Some(&tree.path))));
+    let found = found.into_iter().map(|path| {
+        let plain = accepted(path, Some(&tree.path));
+        let Source { path, tree, .. } = plain.source;
+        Solution { source: Source { path, tree, ..problem.submitted.clone() }, ..plain }
+    });
+    problem.solutions.splice(..0, found);
     Ok(())
 }
 
@@ -145,7 +150,7 @@ pub fn choose(problem: &mut Problem, files: &[PathBuf]) -> Result<(), Fault> {
         };
         // What the problem says of its own submission, such as its language, still holds.
         let source = found.map_or_else(
-            || Source { path: folder::tidy(file), ..outside_source(problem) },
+            || Source { path: folder::tidy(file), ..problem.submitted.clone() },
             |solution| solution.source.clone(),
         );
         let name = folder::name_of(&source.path);
@@ -154,12 +159,6 @@ pub fn choose(problem: &mut Problem, files: &[PathBuf]) -> Result<(), Fault> {
     problem.solutions = chosen;
     problem.warnings.retain(|warning| !warning.starts_with("not judged: "));
     Ok(())
-}
-
-/// What every solution of the problem is built with.
-fn outside_source(problem: &Problem) -> Source {
-    let include = problem.solutions.iter().find_map(|solution| solution.source.include.clone());
-    Source { include, ..Source::default() }
 }
 
 /// Puts those meant to pass first, drops repeats, and makes the names unique.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{slack, subtasks};
-use crate::problem::{Fold, PointsAre, Scoring};
+use crate::problem::{CheckerScores, Fold, PointsAre, Scoring};
 use crate::results::{CaseResult, Credit};
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -31,8 +31,11 @@ pub struct Appraiser {
 impl Appraiser {
     pub fn new(scoring: &Scoring, cases: usize) -> Self {
         let usual = match scoring {
-            Scoring::Tree(tree) if tree.checker_scores => Terms::Required(f64::NEG_INFINITY),
-            Scoring::Tree(_) => Terms::Forbidden,
+            Scoring::Tree(tree) => match tree.checker_scores {
+                CheckerScores::Never => Terms::Forbidden,
+                CheckerScores::Sometimes => Terms::UpTo(f64::MAX),
+                CheckerScores::Always => Terms::Required(f64::NEG_INFINITY),
+            },
             _ => Terms::OutOf(1.0),
         };
         let mut terms = vec![usual; cases];

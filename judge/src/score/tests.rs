@@ -1,1 +1,215 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::problem::{
+    Aggregation, CheckerScores, Child, Grader, GraderFlags, Group, Node, Rule, ScoreMode, Tree, VerdictMode,
+};
+use crate::results::Credit;
+
+/// A letter for each case: `.` passes, `h` earns half, `w`, `t` and `r` fail, `s` is skipped, `-` is not chosen.
+fn results(letters: &str) -> Vec<Option<CaseResult>> {
+    let result = |(index, letter): (usize, char)| {
+        let verdict = match letter {
+            '.' | 'h' => Verdict::Ac,
+            'w' => Verdict::Wa,
+            't' => Verdict::Tle,
+            'r' => Verdict::Re,
+            's' => Verdict::Skip,
+            _ => return None,
+        };
+        let credit = (letter == 'h').then_some(Credit::Points(0.5));
+        Some(CaseResult { credit, ..CaseResult::new(&index.to_string(), verdict, "") })
+    };
+    letters.chars().enumerate().map(result).collect()
+}
+
+fn graded(scoring: &Scoring, expectation: &Expectation, letters: &str) -> Grade {
+    regrade(scoring, expectation, &results(letters).iter().map(Option::as_ref).collect::<Vec<_>>())
+}
+
+fn group(cases: &[usize], points: f64, aggregation: Aggregation, requires: &[usize]) -> Group {
+    Group {
+        name: format!("{cases:?}"),
+        cases: cases.to_vec(),
+        points,
+        aggregation,
+        requires: requires.to_vec(),
+    }
+}
+
+/// A root over `sample` with two cases, and `secret` with two groups of two.
+fn tree(settings: [(bool, GraderFlags); 5]) -> Scoring {
+    use Child::{Case, Node as Inner};
+    let shapes = [
+        ("data", [Inner(1), Inner(2)], 0..6),
+        ("sample", [Case(0), Case(1)], 0..2),
+        ("secret", [Inner(3), Inner(4)], 2..6),
+        ("secret/a", [Case(2), Case(3)], 2..4),
+        ("secret/b", [Case(4), Case(5)], 4..6),
+    ];
+    let nodes = shapes.into_iter().zip(settings).map(|((name, children, cases), (breaks, flags))| Node {
+        name: name.into(),
+        children: children.into(),
+        cases,
+        breaks,
+        grader: Grader::Default(GraderFlags {
+            ignore_sample: flags.ignore_sample && name == "data",
+            ..flags
+        }),
+        accept_score: 10.0,
+        reject_score: 0.0,
+        lowest: None,
+        highest: None,
+    });
+    Scoring::Tree(Tree {
+        nodes: nodes.collect(),
+        scored: true,
+        checker_scores: CheckerScores::Never,
+        minimise: false,
+    })
+}
+
+#[test]
+fn groups_add_up_and_prerequisites_carry_through() {
+    let scoring = Scoring::Groups(vec![
+        group(&[0, 1], 20.0, Aggregation::All, &[]),
+        group(&[2, 3], 30.0, Aggregation::Sum, &[0]),
+        group(&[4], 50.0, Aggregation::All, &[1]),
+    ]);
+    for (letters, verdict, score) in [
+        (".....", Verdict::Ac, 100.0),
+        ("....t", Verdict::Tle, 50.0),
+        ("..w..", Verdict::Wa, 35.0),
+        ("...h.", Verdict::Wa, 42.5),
+        ("h....", Verdict::Wa, 10.0),
+        ("w....", Verdict::Wa, 0.0),
+    ] {
+        let grade = graded(&scoring, &Expectation::accepted(), letters);
+        assert_eq!(
+            (grade.verdict, grade.score, grade.ok),
+            (verdict, Some(score), score == 100.0),
+            "{letters}"
+        );
+        assert_eq!(graded(&scoring, &Expectation::partial(), letters).ok, score % 100.0 != 0.0, "{letters}");
+    }
+    assert_eq!(graded(&scoring, &Expectation::accepted(), "....-").score, None);
+}
+
+#[test]
+fn what_was_not_judged_is_never_accepted() {
+    for letters in ["", "--", "ss", ".s"] {
+        let grade = graded(&Scoring::PassFail, &Expectation::accepted(), letters);
+        assert_eq!((grade.verdict, grade.ok), (Verdict::Skip, false), "{letters}");
+    }
+}
+
+#[test]
+fn cases_that_were_not_chosen_may_still_give_the_expected_verdict() {
+    let wrong = Expectation::one_of(&[Verdict::Wa]);
+    for (letters, ok) in [(".-", true), ("-t", true), ("t-", false), ("..", false)] {
+        assert_eq!(graded(&Scoring::PassFail, &wrong, letters).ok, ok, "{letters}");
+    }
+    assert!(!graded(&Scoring::PassFail, &Expectation::accepted(), "-t").ok);
+}
+
+#[test]
+fn an_award_above_the_whole_is_the_checkers_fault() {
+    let case = CaseResult { credit: Some(Credit::Points(7.0)), ..CaseResult::new("1", Verdict::Ac, "") };
+    assert_eq!(regrade(&Scoring::PassFail, &Expectation::accepted(), &[Some(&case)]).verdict, Verdict::Je);
+}
+
+#[test]
+fn a_grader_that_accepts_in_part_does_not_make_a_pass() {
+    let plain = GraderFlags::default();
+    let subtask = (true, GraderFlags { score: ScoreMode::Min, ..plain });
+    let root = (false, GraderFlags { ignore_sample: true, ..plain });
+    let secret = (false, GraderFlags { accept_if_any_accepted: true, ..plain });
+    let scoring = tree([root, (false, plain), secret, subtask, subtask]);
+    for (letters, verdict, score) in
+        [("w.....", Verdict::Ac, 20.0), ("....ts", Verdict::Tle, 10.0), ("..wsrs", Verdict::Re, 0.0)]
+    {
+        let grade = graded(&scoring, &Expectation::accepted(), letters);
+        assert_eq!(
+            (grade.verdict, grade.score, grade.ok),
+            (verdict, Some(score), score == 20.0),
+            "{letters}"
+        );
+    }
+    assert!(!graded(&scoring, &Expectation::accepted(), "w.----").ok);
+}
+
+fn any_scoring() -> impl Strategy<Value = Scoring> {
+    let verdicts = vec![VerdictMode::WorstError, VerdictMode::FirstError, VerdictMode::AlwaysAccept];
+    let scores = vec![ScoreMode::Sum, ScoreMode::Average, ScoreMode::Min, ScoreMode::Max];
+    let flags = (prop::sample::select(verdicts), prop::sample::select(scores), any::<[bool; 2]>()).prop_map(
+        |(verdict, score, [accept_if_any_accepted, ignore_sample])| GraderFlags {
+            verdict,
+            score,
+            accept_if_any_accepted,
+            ignore_sample,
+        },
+    );
+    let shape = (prop::collection::btree_set(0..6usize, 1..4), any::<bool>(), 0..4usize);
+    let groups = prop::collection::vec(shape, 1..4).prop_map(|shapes| {
+        let groups = shapes.iter().enumerate().map(|(index, (cases, sums, required))| {
+            let aggregation = if *sums { Aggregation::Sum } else { Aggregation::All };
+            let requires = Vec::from_iter((*required < index).then_some(*required));
+            group(&Vec::from_iter(cases.iter().copied()), 12.0, aggregation, &requires)
+        });
+        Scoring::Groups(groups.collect())
+    });
+    prop_oneof![Just(Scoring::PassFail), groups, prop::array::uniform5((any::<bool>(), flags)).prop_map(tree)]
+}
+
+fn any_expectation() -> impl Strategy<Value = Expectation> {
+    let ruled = |permitted: Option<Vec<_>>| Expectation {
+        rules: vec![Rule { permitted, required: Some(vec![Verdict::Tle]), ..Rule::default() }],
+        ..Expectation::anything()
+    };
+    prop::sample::select(vec![
+        Expectation::accepted(),
+        Expectation::partial(),
+        Expectation::one_of(&[Verdict::Wa]),
+        ruled(None),
+        ruled(Some(vec![Verdict::Ac, Verdict::Tle])),
+    ])
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+
+    #[test]
+    fn skipping_needless_cases_changes_nothing(
+        scoring in any_scoring(),
+        expectation in any_expectation(),
+        letters in "(\\.|\\.|\\.|\\.|[wtrh]){6}",
+    ) {
+        let letters = if matches!(scoring, Scoring::Tree(_)) { letters.replace('h', "w") } else { letters };
+        let mut tally = Tally::of(&scoring, &expectation, 6);
+        let mut skipping = String::new();
+        for ((index, result), letter) in results(&letters).iter().flatten().enumerate().zip(letters.chars()) {
+            if tally.is_needless(index) {
+                skipping.push('s');
+            } else {
+                tally.record(index, result);
+                skipping.push(letter);
+            }
+        }
+        let (all, some) = (graded(&scoring, &expectation, &letters), graded(&scoring, &expectation, &skipping));
+        prop_assert_eq!((all.verdict, all.score, all.ok), (some.verdict, some.score, some.ok), "{}", skipping);
+        prop_assert!(!(all.ok && expectation.must_pass()) || letters.ends_with("...."));
+    }
+
+    #[test]
+    fn grading_survives_json(scoring in any_scoring(), expectation in any_expectation()) {
+        let both = (scoring, expectation);
+        let text = serde_json::to_string(&both).unwrap();
+        prop_assert_eq!(serde_json::from_str::<(Scoring, Expectation)>(&text).unwrap(), both);
+    }
+
+    #[test]
+    fn a_graders_reply_is_one_verdict_and_one_number(reply in "(AC|RTE|JE|OK| |\n|1\\.5|nan){0,5}") {
+        let words: Vec<_> = reply.split_whitespace().collect();
+        prop_assert_eq!(tree::read_reply(&reply).is_some(), matches!(words[..], ["AC" | "RTE", "1.5"]));
+    }
+}

@@ -127,7 +127,8 @@ impl Walk<'_, '_> {
 fn case_mark(node: &Node, case: &CaseResult) -> Mark {
     match (case.verdict, case.credit) {
         (Verdict::Ac, Some(Credit::Points(points))) => (Verdict::Ac, points),
-        (Verdict::Ac, _) => (Verdict::Ac, node.accept_score),
+        (Verdict::Ac, Some(Credit::Share(share))) => (Verdict::Ac, share * node.accept_score),
+        (Verdict::Ac, None) => (Verdict::Ac, node.accept_score),
         (verdict, _) => (verdict, node.reject_score),
     }
 }
