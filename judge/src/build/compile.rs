@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Builder;
 use super::flags::DYNAMIC_RETRIES;
 use super::output::make_plain;
 use super::program::{OUTPUT, Places, SOURCES};
@@ -15,9 +16,11 @@ use crate::language::{Retry, Template};
 use crate::units::{Limits, MIB};
 use crate::verdict::Fault;
 
+#[derive(Clone, Copy)]
 pub struct Compiler<'a> {
+    pub builder: &'a Builder,
     pub cache: &'a Cache,
-    pub stage: &'a Stage<'a>,
+
     pub tools: &'a Tools,
     pub places: &'a Places,
     pub limits: Limits,
@@ -31,24 +34,31 @@ pub struct Attempt {
     over_limit: bool,
 }
 
+impl Attempt {
+    pub fn failure(draft: Draft, log: String) -> Self {
+        Self { draft, succeeded: false, log, over_limit: false }
+    }
+}
+
 impl Compiler<'_> {
     /// Tries `command`, then each variant that its failure calls for. Of several failures, the one with
     /// the fewest errors is the likeliest to be what the author needs to read.
     pub fn compile(
         &self,
         runner: &mut Runner<'_>,
+        stage: &Stage<'_>,
         command: Option<&Template>,
         retries: &[Retry],
     ) -> Result<Attempt, Fault> {
         let Some(mut command) = command.cloned() else {
             return Ok(Attempt {
-                draft: self.draft()?,
+                draft: self.draft(stage)?,
                 succeeded: true,
                 log: String::new(),
                 over_limit: false,
             });
         };
-        let mut best = self.attempt(runner, &command)?;
+        let mut best = self.run_in(self.draft(stage)?, runner, &command)?;
         let mut log = best.log.clone();
         for retry in DYNAMIC_RETRIES.iter().chain(retries) {
             if best.succeeded || best.over_limit {
@@ -58,7 +68,7 @@ impl Compiler<'_> {
                 && let Some(word) = command.words.iter_mut().find(|word| *word == retry.from)
             {
                 retry.to.clone_into(word);
-                let next = self.attempt(runner, &command)?;
+                let next = self.run_in(self.draft(stage)?, runner, &command)?;
                 log.clone_from(&next.log);
                 if next.succeeded || next.log.matches("error").count() < best.log.matches("error").count() {
                     best = next;
@@ -68,16 +78,12 @@ impl Compiler<'_> {
         Ok(best)
     }
 
-    pub fn draft(&self) -> Result<Draft, Fault> {
+    pub fn draft(&self, stage: &Stage<'_>) -> Result<Draft, Fault> {
         let draft = self.cache.draft()?;
         fs::create_dir(draft.path().join(OUTPUT))
-            .and_then(|()| self.stage.write(&draft.path().join(SOURCES)))
+            .and_then(|()| stage.write(&draft.path().join(SOURCES)))
             .map_err(|error| self.cache.write_fault(&error))?;
         Ok(draft)
-    }
-
-    fn attempt(&self, runner: &mut Runner<'_>, template: &Template) -> Result<Attempt, Fault> {
-        self.run_in(self.draft()?, runner, template)
     }
 
     pub fn run_in(

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::cargo::Package;
 use super::class_file::main_class;
-use super::compile::Compiler;
+use super::compile::{Attempt, Compiler};
+use super::header::Header;
 use super::output::{self, Dependencies};
 use super::plan::{Plan, SCRIPTS};
 use super::program::{EXECUTABLE, OUTPUT, Places, Program, SOURCES};
@@ -28,6 +30,7 @@ pub struct Job<'a> {
     language: Language,
     tools: Tools,
     places: Places,
+    package: Option<Package>,
     checked: bool,
 }
 
@@ -50,8 +53,9 @@ impl<'a> Job<'a> {
         plan: Plan,
         flavor: Flavor,
     ) -> Result<Self, String> {
-        let Plan { mut language, main, sources } = plan;
-        let checked = flags::complete(&mut language, flavor);
+        let Plan { mut language, main, sources, package } = plan;
+        let checked =
+            flags::complete(&mut language, flavor) || package.is_some() && flavor == Flavor::Checked;
         let granted = &problem.languages.read;
         let mut tools = Tools::resolve(&mut language, granted, builder.cache, &sandbox.hidden)?;
         if checked {
@@ -80,7 +84,7 @@ impl<'a> Job<'a> {
                 granted.iter().map(|path| path.as_os_str()).collect::<Vec<_>>(),
             ),
         ));
-        Ok(Self { key, builder, problem, source, stage, language, tools, places, checked })
+        Ok(Self { key, builder, problem, source, stage, language, tools, places, package, checked })
     }
 
     pub fn cached(&self) -> Option<(String, Arc<Program>)> {
@@ -93,18 +97,15 @@ impl<'a> Job<'a> {
 
     pub fn run(&self, runner: &mut Runner<'_>) -> Result<(String, Outcome), Fault> {
         let cache = self.builder.cache;
-        let limits = self.problem.build_limits;
-        let compiler =
-            Compiler { cache, stage: &self.stage, tools: &self.tools, places: &self.places, limits };
         let started = Stamp::of(cache.draft()?.path());
-        let attempt = compiler.compile(runner, self.language.build.as_ref(), self.language.retries)?;
+        let (attempt, mut dependencies) = self.compile(runner)?;
         let root = attempt.draft.path();
         let class = match attempt.succeeded.then(|| self.start_of(root)) {
             Some(Ok(class)) => class,
             Some(Err(lack)) => return Ok(self.failed(&format!("{}{lack}\n", attempt.log))),
             None => return Ok(self.failed(&attempt.log)),
         };
-        let mut dependencies = output::dependencies(root, cache.root());
+        dependencies.extend(output::dependencies(root, cache.root()));
         for (_, stamp) in &mut dependencies {
             // A file saved during the build may have been read before that, so it must never look current.
             if stamp.zip(started).is_some_and(|(stamp, started)| stamp.is_newer_than(&started)) {
@@ -119,6 +120,29 @@ impl<'a> Job<'a> {
         cache.store(self.key, &record);
         let (log, program) = self.ready(key, folder, record);
         Ok((log, Outcome::Ready(program)))
+    }
+
+    /// Also gives the files that it read only through a precompiled header.
+    fn compile(&self, runner: &mut Runner<'_>) -> Result<(Attempt, Dependencies), Fault> {
+        let (builder, stage) = (self.builder, &self.stage);
+        let (mut command, mut tools) = (self.language.build.clone(), self.tools.clone());
+        let mut dependencies = Dependencies::new();
+        if let Some(header) = Header::for_build(&self.language, &self.tools, stage).filter(|_| !self.checked)
+            && let Some(precompiled) = header.obtain(builder, runner)?
+            && let Some(command) = &mut command
+        {
+            command.words.push(format!("-I{}", precompiled.folder.display()));
+            tools.to_build.push(precompiled.folder);
+            dependencies = precompiled.dependencies;
+        }
+        let limits = self.problem.build_limits;
+        let compiler =
+            Compiler { builder, cache: builder.cache, tools: &tools, places: &self.places, limits };
+        let attempt = match self.package.as_ref().zip(command.as_ref()) {
+            Some((package, cargo)) => package.compile(&compiler, runner, stage, cargo),
+            None => compiler.compile(runner, stage, command.as_ref(), self.language.retries),
+        };
+        Ok((attempt?, dependencies))
     }
 
     /// Checks that the build made something to start. Gives the class, if that is what starts.

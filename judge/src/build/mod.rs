@@ -3,10 +3,12 @@
 //! A source and the files that it refers to are read once into a stage. The stage, the commands and the
 //! toolchain make the key; on a miss the stage is written to a draft in the cache and compiled there.
 
+mod cargo;
 mod class_file;
 mod compile;
 mod doctor;
 mod flags;
+mod header;
 mod job;
 mod output;
 mod paths;
@@ -21,7 +23,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use self::cargo::Target;
 pub use self::doctor::availability;
+use self::header::Demand;
 use self::job::Job;
 use self::policy::{Policy, Withheld};
 pub use self::program::Program;
@@ -46,6 +50,16 @@ pub struct Build {
     pub outcome: Outcome,
 }
 
+impl Build {
+    fn refused(language: String, log: String) -> Self {
+        Self {
+            language,
+            result: BuildResult { log, ..BuildResult::default() },
+            outcome: Outcome::CompileError,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Ready(Arc<Program>),
@@ -60,11 +74,12 @@ pub struct Builder {
     cache: &'static Cache,
     /// Held while that key is being built, so that a second thread waits and then finds it.
     turns: Mutex<HashMap<Key, Arc<Mutex<()>>>>,
+    demand: Demand,
 }
 
 impl Builder {
     pub fn new(cache: &'static Cache) -> Self {
-        Self { cache, turns: Mutex::default() }
+        Self { cache, turns: Mutex::default(), demand: Demand::default() }
     }
 
     /// Builds `source`, or finds it in the cache. `compiling` is called first if it is not there.
@@ -99,15 +114,10 @@ impl Builder {
             }
             None => plan::plan(&mut stage, problem, source)?,
         };
-        let Some(plan) = plan else {
+        let Some(mut plan) = plan else {
             let language = problem.languages.of_file(&source.path).map(|language| language.name.clone());
             let log = stage.withheld.iter().map(Withheld::explain).collect::<Vec<_>>().join("\n");
-            let result = BuildResult { log, ..BuildResult::default() };
-            return Ok(Build {
-                language: language.unwrap_or_default(),
-                result,
-                outcome: Outcome::CompileError,
-            });
+            return Ok(Build::refused(language.unwrap_or_default(), log));
         };
         if source.prefers_pypy && plan::suits_pypy(&plan, &stage) {
             let for_pypy = Source { language: Some("pypy".into()), prefers_pypy: false, ..source.clone() };
@@ -117,6 +127,11 @@ impl Builder {
             }
         }
         let language = plan.language.name.clone();
+        match cargo::adopt(&mut stage, &mut plan, sandbox, flavor)? {
+            Target::Plain => {}
+            Target::Cargo(package) => plan.package = Some(package),
+            Target::Broken(log) => return Ok(Build::refused(language, log)),
+        }
         let job = match Job::new(self, sandbox, problem, source, stage, plan, flavor) {
             Ok(job) => job,
             Err(missing) => {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::cargo::Package;
 use super::stage::Stage;
 use super::toolchain::is_executable;
 use crate::language::{Language, Languages, Role, Syntax, Template, folder_of, public_java_type};
@@ -14,6 +15,8 @@ pub struct Plan {
     pub language: Language,
     pub main: PathBuf,
     pub sources: Vec<PathBuf>,
+    /// Set if Cargo builds it.
+    pub package: Option<Package>,
 }
 
 pub const EXECUTABLE: &str = "executable";
@@ -44,7 +47,7 @@ pub fn plan(stage: &mut Stage<'_>, problem: &Problem, source: &Source) -> Result
     let Some(language) = language_of(stage, problem, source)? else {
         return if !is_folder && is_executable(&source.path) {
             let language = Language { run: starter(stage, &own, "{main}"), ..Language::blank(EXECUTABLE) };
-            Ok(Some(Plan { language, sources: Vec::new(), main: own }))
+            Ok(Some(Plan { language, sources: Vec::new(), main: own, package: None }))
         } else if stage.withheld.is_empty() {
             Err(unknown_language(problem, source))
         } else {
@@ -83,7 +86,7 @@ pub fn plan(stage: &mut Stage<'_>, problem: &Problem, source: &Source) -> Result
         .iter()
         .filter(|(place, file)| file.role == Role::Compiled && language.owns(place) && **place != main);
     let sources = [main.clone()].into_iter().chain(others.map(|(place, _)| place.clone())).collect();
-    Ok(Some(Plan { language, main, sources }))
+    Ok(Some(Plan { language, main, sources, package: None }))
 }
 
 /// Says so if a solution is longer than its problem allows.
@@ -165,6 +168,7 @@ fn scripts(stage: &Stage<'_>, home: &Path) -> Plan {
     Plan {
         language: Language { build, run: start, customised: true, ..Language::blank(SCRIPTS) },
         main: run,
+        package: None,
         sources: Vec::new(),
     }
 }

@@ -52,6 +52,8 @@ pub struct Policy<'a> {
     home: PathBuf,
     is_folder: bool,
     root: Option<PathBuf>,
+    /// The Cargo packages that it is built with.
+    packages: Vec<PathBuf>,
 }
 
 impl<'a> Policy<'a> {
@@ -59,7 +61,19 @@ impl<'a> Policy<'a> {
         let is_folder = source.path.is_dir();
         let home = if is_folder { &source.path } else { folder_of(&source.path) };
         let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
-        Self { sandbox, problem, source, home, is_folder, root: problem.root.canonicalize().ok() }
+        Self {
+            sandbox,
+            problem,
+            source,
+            home,
+            is_folder,
+            root: problem.root.canonicalize().ok(),
+            packages: Vec::new(),
+        }
+    }
+
+    pub fn admit_package(&mut self, folder: &Path) {
+        self.packages.push(folder.to_owned());
     }
 
     pub fn home(&self) -> &Path {
@@ -119,7 +133,9 @@ impl<'a> Policy<'a> {
         } else if self.unshared_parts(real).any(|part| part.as_bytes().starts_with(b".")) {
             Some(Reason::Hidden)
         } else {
-            (!is_source && !is_near).then_some(Reason::Outside)
+            let is_packaged =
+                !self.is_strict() && self.packages.iter().any(|package| real.starts_with(package));
+            (!is_source && !is_near && !is_packaged).then_some(Reason::Outside)
         }
     }
 
@@ -146,6 +162,9 @@ impl<'a> Policy<'a> {
     }
 
     fn is_other_program(&self, real: &Path) -> bool {
+        if self.packages.iter().any(|package| real == package.join("build.rs")) {
+            return self.is_listed_solution(real);
+        }
         let is_program = self.problem.languages.of_file(real).is_some_and(|language| {
             fs::read(real).is_ok_and(|text| language.syntax.is_program(&String::from_utf8_lossy(&text)))
         });

@@ -40,13 +40,24 @@ pub struct Stage<'a> {
     /// Folders that a reference passes through, as `a` in `../a/x.h`.
     folders: BTreeSet<PathBuf>,
     pub withheld: Vec<Withheld>,
+    /// The folder that the compiler names files from, if not the base.
+    pub reported_from: Option<PathBuf>,
     bytes: u64,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(policy: Policy<'a>, problem: &'a Problem, source: &'a Source) -> Self {
         let folders = BTreeSet::from([policy.home().to_owned()]);
-        Self { policy, problem, source, files: BTreeMap::new(), folders, withheld: Vec::new(), bytes: 0 }
+        Self {
+            policy,
+            problem,
+            source,
+            files: BTreeMap::new(),
+            folders,
+            withheld: Vec::new(),
+            reported_from: None,
+            bytes: 0,
+        }
     }
 
     /// Adds a file that needs no permission.
@@ -95,6 +106,10 @@ impl<'a> Stage<'a> {
             None => return self.add(origin, place, role, supplied).map(|()| true),
         }
         Ok(false)
+    }
+
+    pub fn add_empty_folder(&mut self, place: &Path) {
+        self.folders.insert(place.to_owned());
     }
 
     pub fn withhold(&mut self, origin: &Path, reason: Reason) {
@@ -211,11 +226,14 @@ impl<'a> Stage<'a> {
     }
 
     pub fn origins(&self) -> Origins {
-        let base = self.base();
         let show = |file: &Staged| normalise(self.problem.show(&file.origin).as_ref()).display().to_string();
-        Origins(
-            self.files.iter().map(|(place, file)| (inside(&base, place).to_owned(), show(file))).collect(),
-        )
+        let mut origins = Origins::default();
+        for start in [self.base()].iter().chain(&self.reported_from) {
+            origins
+                .0
+                .extend(self.files.iter().map(|(place, file)| (inside(start, place).to_owned(), show(file))));
+        }
+        origins
     }
 
     pub fn write(&self, root: &Path) -> io::Result<()> {
