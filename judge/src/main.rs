@@ -3,7 +3,9 @@
 mod build;
 mod cache;
 mod check;
+mod cli;
 mod comparison;
+mod evaluate;
 mod exec;
 mod files;
 mod json;
@@ -11,6 +13,7 @@ mod language;
 mod problem;
 mod report;
 mod results;
+mod schedule;
 mod score;
 #[cfg(test)]
 mod testing;
@@ -18,8 +21,9 @@ mod text;
 mod units;
 mod verdict;
 
-fn main() {
+fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == exec::worker::ARGUMENT) {
         exec::worker::main();
     }
+    cli::main()
 }

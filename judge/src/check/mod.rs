@@ -1,5 +1,11 @@
 //! Decides whether an output is right.
 
 mod compare;
+mod external;
+mod interactive;
+mod protocol;
 
-pub use compare::{CompareError, Difference, compare};
+pub use compare::{CompareError, compare};
+pub use external::{Examiner, Instrument, copy_all};
+pub use interactive::{Dialogue, converse};
+pub use protocol::Ruling;

@@ -1,8 +1,9 @@
 //! What a program reads on stdin.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
 
 /// A nameless copy that can be read, mapped and reopened as `/dev/stdin`, but not changed. A
 /// descriptor of the real file would give away its path, and with it the expected file's.
@@ -33,6 +34,31 @@ impl Input {
     pub fn of(bytes: &[u8]) -> Result<Self, crate::verdict::Fault> {
         Self::new(|file| file.write_all(bytes))
             .map_err(|error| crate::verdict::Fault::machine("hold an input", &error))
+    }
+
+    /// Reads it from the start, wherever a program has got to.
+    pub fn reader(&self) -> impl Read + '_ {
+        FromStart { file: &self.0, offset: 0 }
+    }
+
+    /// For the next program to read.
+    pub fn rewound(&self) -> BorrowedFd<'_> {
+        // Seeking to the start of a regular file cannot fail.
+        let _ = (&self.0).rewind();
+        self.as_fd()
+    }
+}
+
+struct FromStart<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for FromStart<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let got = self.file.read_at(buffer, self.offset)?;
+        self.offset += got as u64;
+        Ok(got)
     }
 }
 

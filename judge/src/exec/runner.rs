@@ -7,6 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
@@ -209,7 +210,7 @@ impl Worker {
 
     /// Waits for the run to end.
     pub fn finish(&mut self) -> Result<Facts, Fault> {
-        self.wait_for(&[self.socket.as_fd()])?;
+        self.wait_for(&[self.socket.as_fd()], None)?;
         let (reply, _) = wire::receive(&self.socket).map_err(|error| lost("hear from a worker", &error))?;
         self.running = false;
         match reply {
@@ -238,20 +239,27 @@ impl Worker {
         }
     }
 
-    /// Waits until one of at most four descriptors is readable, and says which is the first.
-    pub fn wait_for(&self, sources: &[BorrowedFd<'_>]) -> Result<usize, Fault> {
+    /// Waits until a descriptor is readable, and says which is the first; `None` after the deadline.
+    pub fn wait_for(
+        &self,
+        sources: &[BorrowedFd<'_>],
+        deadline: Option<Instant>,
+    ) -> Result<Option<usize>, Fault> {
         let mut polled: Vec<PollFd<'_>> =
             sources.iter().map(|source| PollFd::new(source, PollFlags::IN)).collect();
         loop {
             if let Some(fault) = self.abandoned() {
                 return Err(fault);
             }
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(None);
+            }
             match rustix::event::poll(&mut polled, Some(&GLANCE)) {
                 Ok(_) | Err(rustix::io::Errno::INTR) => {}
                 Err(errno) => return Err(Fault::machine("wait for a program", &errno.into())),
             }
             if let Some(ready) = polled.iter().position(|source| !source.revents().is_empty()) {
-                return Ok(ready);
+                return Ok(Some(ready));
             }
         }
     }
@@ -299,9 +307,11 @@ impl Read for Output<'_> {
             return Ok(0);
         }
         // The worker's answer ends the output too, in case a stray process holds the pipe.
-        let ready =
-            self.worker.wait_for(&[self.pipe.as_fd(), self.worker.as_fd()]).map_err(io::Error::other)?;
-        let is_readable = ready == 0 || rustix::io::ioctl_fionread(&self.pipe)? > 0;
+        let ready = self
+            .worker
+            .wait_for(&[self.pipe.as_fd(), self.worker.as_fd()], None)
+            .map_err(io::Error::other)?;
+        let is_readable = ready == Some(0) || rustix::io::ioctl_fionread(&self.pipe)? > 0;
         let got = if is_readable { self.pipe.read(buffer)? } else { 0 };
         if self.total < PLENTY && self.total + got as u64 >= PLENTY {
             widen(&self.pipe);

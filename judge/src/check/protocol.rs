@@ -1,0 +1,106 @@
+//! What a checker's or an interactor's exit means, in each protocol.
+
+use crate::results::Credit;
+use crate::verdict::Verdict;
+
+const LONGEST_MESSAGE: usize = 1000;
+
+/// `Ac`, `Wa` or `Je`, with the program's own words.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+    pub credit: Option<Credit>,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: &str) -> Self {
+        let message = message.trim();
+        let kept = &message[..message.floor_char_boundary(LONGEST_MESSAGE)];
+        let message = if kept.len() < message.len() { format!("{kept}…") } else { kept.to_owned() };
+        Self { verdict, message, credit: None }
+    }
+
+    fn with(self, credit: Option<Credit>) -> Self {
+        Self { credit, ..self }
+    }
+}
+
+/// An error says what is wrong, to follow the program's name.
+pub fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
+    // `_pc(n)` exits with n, so only its words tell it from the other codes.
+    if let Some(rest) = last_line_after(stderr, "partially correct (") {
+        let percent =
+            rest.split(')').next().and_then(number).ok_or("gave a partial score that is no number")?;
+        return Ok(Ruling::new(Verdict::Ac, stderr).with(Some(Credit::Share(percent / 100.0))));
+    }
+    match code {
+        0 => Ok(Ruling::new(Verdict::Ac, stderr)),
+        // Wrong answer, wrong format, output left over, and an early end of file.
+        1 | 2 | 4 | 8 => Ok(Ruling::new(Verdict::Wa, stderr)),
+        3 => Err("failed".to_owned()),
+        7 => {
+            let points = last_line_after(stderr, "points ").or(Some(stderr));
+            let points = points.and_then(|rest| rest.split_whitespace().next()).and_then(number);
+            let points = points.ok_or("exited with status 7 but did not print `points X`")?;
+            Ok(Ruling::new(Verdict::Ac, stderr).with(Some(Credit::Points(points))))
+        }
+        42 | 43 => Err(format!(
+            "exited with status {code}, as in the Kattis protocol; set its \"protocol\" to \"kattis\""
+        )),
+        _ => Err(format!("exited with status {code}, which means nothing in the testlib protocol")),
+    }
+}
+
+/// `feedback` gives the text of a file in the feedback folder.
+pub fn kattis(code: i32, stderr: &str, feedback: &dyn Fn(&str) -> Option<String>) -> Result<Ruling, String> {
+    let verdict = match code {
+        42 => Verdict::Ac,
+        43 => Verdict::Wa,
+        _ => return Err(format!("exited with status {code}, but the Kattis protocol has only 42 and 43")),
+    };
+    let read = |name: &str| {
+        feedback(name).map(|text| number(text.trim()).ok_or_else(|| format!("wrote no number in {name}")))
+    };
+    let credit = match (read("score.txt").transpose()?, read("score_multiplier.txt").transpose()?) {
+        (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+        (points, share) => points.map(Credit::Points).or(share.map(Credit::Share)),
+    };
+    let messages = ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback);
+    let message = messages.into_iter().find(|text| !text.trim().is_empty());
+    Ok(Ruling::new(verdict, message.as_deref().unwrap_or(stderr)).with(credit))
+}
+
+fn last_line_after<'a>(text: &'a str, start: &str) -> Option<&'a str> {
+    text.lines().rev().find_map(|line| line.strip_prefix(start))
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn partial_scores_are_told_from_the_codes_that_they_share() {
+        assert_eq!(testlib(0, "partially correct (0) none").unwrap().credit, Some(Credit::Share(0.0)));
+        assert_eq!(testlib(3, "partially correct (3) few").unwrap().credit, Some(Credit::Share(0.03)));
+        assert_eq!(testlib(7, "debug\npoints 0.5 half").unwrap().credit, Some(Credit::Points(0.5)));
+        assert!(testlib(7, "points nan").is_err());
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn only_the_accepting_code_gives_a_full_pass(code in 0..256, stderr in "(points |partially correct \\()?\\PC{0,12}") {
+            let is_full_pass = |ruling: Ruling| ruling.verdict == Verdict::Ac && ruling.credit.is_none();
+            prop_assert!(code == 0 || !testlib(code, &stderr).is_ok_and(is_full_pass));
+            prop_assert_eq!(code == 42, kattis(code, &stderr, &|_| None).is_ok_and(is_full_pass));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! `judge cache`.
+
+use crate::cache::Cache;
+use crate::report::print_status;
+use crate::units::show_size;
+use crate::verdict::{Fault, Status};
+
+#[derive(Clone, Copy, Debug, clap::Subcommand)]
+pub enum Action {
+    /// Remove every build and result that no running judge uses
+    Clean,
+}
+
+pub fn main(Action::Clean: Action) -> Result<Status, Fault> {
+    let cache = Cache::open()?;
+    print_status(&format!("freed {} in {}", show_size(cache.clean()?), cache.root().display()));
+    Ok(Status::Success)
+}

@@ -1,0 +1,68 @@
+//! The command line: flags in, exit status out.
+
+mod cache;
+mod doctor;
+mod flags;
+mod run;
+mod selection;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::exec::interrupt;
+use crate::report;
+use crate::verdict::{Fault, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge problems/coin-tower       judge its solutions on every case
+  judge problems                  the same for every problem in a folder
+  judge . -s mine.cpp --samples   one solution, on the samples
+  judge verify problems           check the problems themselves
+
+Exit status: 0 all is well, 1 a solution failed, 2 the call or a problem is at
+fault, 3 the machine is at fault.";
+
+/// Builds solutions, runs them on a problem's cases, and explains what fails
+#[derive(Parser)]
+#[command(name = "judge", version, args_conflicts_with_subcommands = true, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge every solution that is meant to pass (the default)
+    #[command(after_help = EXAMPLES)]
+    Run(run::Args),
+    /// Check a problem: its inputs, its submissions' verdicts, its time limit
+    Verify(verify::Args),
+    /// Show which languages and which isolation work here
+    Doctor,
+    /// Manage the cache of builds and results
+    #[command(subcommand)]
+    Cache(cache::Action),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => run::main(&args),
+        Command::Verify(args) => verify::main(&args),
+        Command::Doctor => doctor::main(),
+        Command::Cache(action) => cache::main(action),
+    };
+    if let Some(signal) = interrupt::signal() {
+        return ExitCode::from(128 + signal as u8);
+    }
+    let status = outcome.unwrap_or_else(|fault: Fault| -> Status {
+        report::print_error(&fault.to_string());
+        fault.status()
+    });
+    ExitCode::from(u8::from(status))
+}

@@ -1,0 +1,77 @@
+//! What the way in which a run ended says about the solution.
+
+use std::path::Path;
+
+use crate::build::Program;
+use crate::exec::{Command, Facts, Limit, Sandbox, describe_end, describe_refusal};
+use crate::results::CaseResult;
+use crate::units::{Limits, millis, show_size, show_time};
+use crate::verdict::Verdict;
+
+/// From this part of a limit on, a pass might not be one on another machine.
+const NEAR: f64 = 0.8;
+
+/// `AC` if the output is worth looking at.
+pub fn verdict(facts: &Facts, command: &Command, limits: Limits, program: &Program) -> (Verdict, String) {
+    // Whatever it did in overtime, it would have been stopped before.
+    if facts.cpu > limits.time || facts.limit == Some(Limit::Cpu) {
+        return (Verdict::Tle, format!("it used more than {} of CPU time", show_time(limits.time)));
+    }
+    let verdict = match facts.limit {
+        Some(Limit::Cpu | Limit::Wall) => Verdict::Tle,
+        Some(Limit::Memory) => Verdict::Mle,
+        Some(Limit::Stdout | Limit::Stderr | Limit::Files) => Verdict::Ole,
+        None if facts.succeeded() => return (Verdict::Ac, String::new()),
+        None if program.ran_out_of_memory(&facts.stderr) => {
+            let limit = show_size(limits.memory);
+            return (
+                Verdict::Mle,
+                format!("it asked for more memory than it could get; the limit is {limit}"),
+            );
+        }
+        Some(Limit::Processes) | None => Verdict::Re,
+    };
+    (verdict, format!("it {}", describe_end(facts, command)))
+}
+
+/// Says so if isolation got in the program's way.
+pub fn blocked_by_sandbox(facts: &Facts, sandbox: &Sandbox, program: &Program) -> Option<String> {
+    const TRUST: &str = "If you trust the program, use --sandbox off.";
+    if let Some(refusal) = facts.refusal {
+        return Some(format!("The sandbox refused {}. {TRUST}", describe_refusal(refusal)));
+    }
+    if sandbox.backend == crate::results::Backend::Off || facts.stderr.is_empty() {
+        return None;
+    }
+    let stderr = String::from_utf8_lossy(&facts.stderr).to_lowercase();
+    let names_concealed_file = || {
+        let original = String::from_utf8_lossy(&facts.stderr);
+        let words = original.split(|c: char| c.is_whitespace() || "'\"`:(),".contains(c));
+        words.filter(|word| word.starts_with('/')).take(20).any(|word| {
+            let path = Path::new(word);
+            let parent = path.parent().filter(|parent| !path.exists() && parent.components().count() > 2);
+            sandbox.conceals(&program.access, parent.unwrap_or(path))
+        })
+    };
+    let was_denied = ["permission denied", "read-only file system", "operation not permitted"]
+        .iter()
+        .any(|words| stderr.contains(words));
+    (was_denied || (stderr.contains("no such file") || stderr.contains("cannot find module")) && names_concealed_file()).then(|| {
+        format!(
+            "The sandbox lets a program read only its own files and its toolchain, and write only in its working \
+             folder, which is also $TMPDIR. List other paths to read under \"read\" in judge.json. {TRUST}"
+        )
+    })
+}
+
+pub fn flag_near_limit(result: &mut CaseResult, limits: Limits) {
+    let time = result.cpu_ms / millis(limits.time);
+    let memory = (result.memory_kib << 10) as f64 / limits.memory as f64;
+    let (part, limit) = if time >= memory { (time, "time") } else { (memory, "memory") };
+    if result.verdict == Verdict::Ac && part >= NEAR {
+        result.near_limit = true;
+        let words = format!("close to the {limit} limit: {:.0}% of it", part * 100.0);
+        result.message =
+            if result.message.is_empty() { words } else { format!("{words}; {}", result.message) };
+    }
+}

@@ -1,0 +1,19 @@
+//! Decides which job runs when. Jobs run in parallel and are judged in order, so that no result
+//! depends on `-j`.
+
+mod board;
+mod conclude;
+mod engine;
+mod ledger;
+mod plan;
+mod session;
+mod time_limit;
+mod verify;
+
+pub use conclude::heading;
+pub use engine::judge;
+pub use ledger::Ledger;
+pub use plan::{Assignment, Entry, Options, Stop};
+pub use session::Session;
+pub use time_limit::infer_time_limit;
+pub use verify::verify;

@@ -1,0 +1,148 @@
+//! What the submissions' times say about the time limit.
+
+use std::time::Duration;
+
+use super::verify::judge_one;
+use super::{Assignment, Entry, Ledger, Options, Session, Stop};
+use crate::problem::{Problem, Solution};
+use crate::results::{CaseResult, Event, Observer, SolutionResult};
+use crate::units::{millis, rounded, show_millis, show_time};
+use crate::verdict::{Fault, Verdict};
+
+/// What an accepted submission gets while the limit is unknown.
+const PROVISIONAL: Duration = Duration::from_secs(300);
+
+/// Runs those of `jury` that have to fit in the limit. Gives the limit, and a note with the arithmetic.
+pub fn infer_time_limit(
+    session: &Session,
+    index: usize,
+    problem: &Problem,
+    jury: &[Solution],
+    ledger: &Ledger,
+    observer: Observer<'_>,
+) -> Result<(Duration, String), Fault> {
+    observer(Event::Working {
+        problem: index,
+        what: &format!("timing the accepted submissions of {}", problem.name),
+    });
+    let mut unhurried = problem.clone();
+    unhurried.limits.time = PROVISIONAL;
+    let cases: std::sync::Arc<[usize]> = (0..problem.cases.len()).collect();
+    let pacers = jury.iter().filter(|solution| solution.expectation.bounds_time_from_below());
+    let entries =
+        pacers.map(|solution| Entry { solution, cases: cases.clone(), stop: Stop::WhenSettled }).collect();
+    let assignment = Assignment { index, problem: &unhurried, entries, ledger: Some(ledger) };
+    let result = judge_one(session, assignment, &Options::default(), &|_| {})?;
+    let Some(slowest) = result
+        .solutions
+        .iter()
+        .filter_map(|solution| slowest_run(solution, |case| case.verdict != Verdict::Tle))
+        .max_by(Run::order)
+    else {
+        let message = format!(
+            "{} gives no time limit, and no accepted submission ran from which to infer one. Pass --time-limit. {}",
+            result.path,
+            result.errors.join(" ")
+        );
+        let on_machine = result.status == crate::verdict::Status::MachineFault;
+        return Err(if on_machine { Fault::Machine(message) } else { Fault::Problem(message) });
+    };
+    let timing = problem.timing;
+    let steps = (slowest.ms * timing.accepted_margin / millis(timing.resolution)).ceil().max(1.0);
+    let limit = timing.resolution.mul_f64(steps);
+    let note = format!(
+        "no time limit is given, so it is {}: {slowest} × {}, rounded up to a multiple of {}",
+        show_time(limit),
+        rounded(timing.accepted_margin, 2),
+        show_time(timing.resolution)
+    );
+    Ok((limit, note))
+}
+
+/// A submission's slowest case.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub ms: f64,
+    solution: &'a str,
+    case: &'a str,
+}
+
+impl Run<'_> {
+    pub(super) fn order(left: &Self, right: &Self) -> std::cmp::Ordering {
+        left.ms.total_cmp(&right.ms)
+    }
+}
+
+impl std::fmt::Display for Run<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({} on {})", show_millis(self.ms), self.solution, self.case)
+    }
+}
+
+pub(super) fn slowest_run(
+    solution: &SolutionResult,
+    counts: impl Fn(&CaseResult) -> bool,
+) -> Option<Run<'_>> {
+    let ran = solution
+        .cases
+        .iter()
+        .filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je) && counts(case));
+    // One that idles to the wall limit is as slow as that.
+    let time = |case: &CaseResult| {
+        if case.verdict == Verdict::Tle && case.message.contains("wall limit") {
+            case.wall_ms
+        } else {
+            case.cpu_ms
+        }
+    };
+    ran.map(|case| Run { ms: time(case), solution: &solution.name, case: &case.name }).max_by(Run::order)
+}
+
+/// `accepted` is the slowest run that has to fit; `too_slow`, the least of the slowest runs that must not.
+/// Gives the arithmetic, and a warning if the limit should change.
+pub(super) fn advise(
+    problem: &Problem,
+    accepted: Run<'_>,
+    too_slow: Option<Run<'_>>,
+) -> (String, Option<String>) {
+    let (timing, limit) = (problem.timing, millis(problem.limits.time));
+    let least = accepted.ms * timing.accepted_margin;
+    let mut note = format!(
+        "time limit {}: the slowest accepted run takes {accepted}, × {} = at least {}",
+        show_millis(limit),
+        rounded(timing.accepted_margin, 2),
+        show_millis(least)
+    );
+    let most = too_slow.map_or(f64::INFINITY, |run| run.ms / timing.too_slow_margin);
+    match too_slow {
+        None => note.push_str("; no too-slow submission bounds it from above"),
+        Some(run) if most >= limit => {
+            let margin = rounded(timing.too_slow_margin, 2);
+            note.push_str(&format!(
+                "; the fastest too-slow one needs at least {run}, ÷ {margin} = room for {}",
+                show_millis(most)
+            ));
+        }
+        Some(run) => {
+            let margin = rounded(timing.too_slow_margin, 2);
+            note.push_str(&format!(
+                "; the fastest too-slow one takes {run}, ÷ {margin} = at most {}",
+                show_millis(most)
+            ));
+        }
+    }
+    let (least_shown, most_shown) = (show_millis(least), show_millis(most));
+    let warning = match (limit < least, limit > most) {
+        (false, false) => None,
+        (true, false) => Some(format!(
+            "the time limit is tight for the accepted submissions; raise it to {least_shown} or more"
+        )),
+        (false, true) if least <= most => Some(format!(
+            "the time limit is too close to a too-slow submission; choose one from {least_shown} to {most_shown}"
+        )),
+        _ => Some(format!(
+            "no time limit separates the submissions: the accepted need {least_shown}, the too-slow allow {most_shown}. Add larger cases"
+        )),
+    };
+    (note, warning)
+}

@@ -1,0 +1,83 @@
+//! Checks a problem itself: its inputs, its submissions, its checker and its time limit.
+
+mod inputs;
+mod soundness;
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Assignment, Options, Session, judge};
+use crate::results::{Event, Observer, ProblemResult};
+use crate::verdict::Fault;
+
+/// What checks of the problem found, before there is a result to put it in.
+#[derive(Default)]
+struct Findings {
+    faults: Vec<Fault>,
+    warnings: Vec<String>,
+    notes: Vec<String>,
+    secret_quotes: Vec<String>,
+}
+
+impl Findings {
+    /// A check that cannot be made does not stop the others.
+    fn absorb(&mut self, outcome: Result<(), Fault>) -> Result<(), Fault> {
+        match outcome {
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(fault) => self.faults.push(fault),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+}
+
+/// `cases` are the chosen ones. Fails only if interrupted.
+pub fn verify(
+    session: &Session,
+    assignment: Assignment<'_>,
+    cases: &[usize],
+    options: &Options,
+    observer: Observer<'_>,
+) -> Result<ProblemResult, Fault> {
+    let (index, problem, entries) = (assignment.index, assignment.problem, assignment.entries.clone());
+    let ledger = assignment.ledger.expect("verify is always given a ledger");
+    let mut findings = Findings::default();
+    let mut result = judge_one(session, assignment, options, observer)?;
+
+    observer(Event::Working { problem: index, what: "validating inputs" });
+    let validated = inputs::validate(session, problem, cases, ledger, &mut findings);
+    findings.absorb(validated)?;
+    inputs::find_duplicates(problem, cases, ledger, &mut findings);
+    let probed = soundness::probe_checker(session, problem, cases, ledger, &mut findings);
+    findings.absorb(probed)?;
+    observer(Event::Working { problem: index, what: "weighing the cases and the time limit" });
+    let whole = Assignment { index, problem, entries, ledger: Some(ledger) };
+    soundness::weigh_submissions(session, &whole, &result, options, &mut findings)?;
+
+    findings.faults.iter().for_each(|fault| result.add_fault(fault));
+    result.warnings.extend(findings.warnings);
+    result.notes.extend(findings.notes);
+    result.secret_quotes.extend(findings.secret_quotes);
+    Ok(result)
+}
+
+pub(super) fn judge_one(
+    session: &Session,
+    assignment: Assignment<'_>,
+    options: &Options,
+    observer: Observer<'_>,
+) -> Result<ProblemResult, Fault> {
+    let result = Mutex::new(ProblemResult::default());
+    let keep = |_, finished| *result.lock().unwrap_or_else(PoisonError::into_inner) = finished;
+    judge(session, &[assignment], options, observer, &keep)?;
+    Ok(result.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// "a, b, c and 4 more".
+fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
