@@ -8,11 +8,15 @@ mod comparison;
 mod evaluate;
 mod exec;
 mod files;
+mod generate;
 mod json;
 mod language;
+mod listen;
 mod problem;
+mod record;
 mod report;
 mod results;
+mod scaffold;
 mod schedule;
 mod score;
 #[cfg(test)]

@@ -1,8 +1,13 @@
 //! The command line: flags in, exit status out.
 
+mod add;
 mod cache;
+mod completions;
 mod doctor;
 mod flags;
+mod generate;
+mod listen;
+mod new;
 mod run;
 mod selection;
 mod verify;
@@ -42,11 +47,21 @@ enum Command {
     Run(run::Args),
     /// Check a problem: its inputs, its submissions' verdicts, its time limit
     Verify(verify::Args),
+    /// Write the generated cases and any missing expected files
+    Gen(generate::Args),
+    /// Make a problem folder and a solution to fill in
+    New(new::Args),
+    /// Add a sample from files, a pipe or pasted text
+    Add(add::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::Args),
     /// Show which languages and which isolation work here
     Doctor,
     /// Manage the cache of builds and results
     #[command(subcommand)]
     Cache(cache::Action),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -54,6 +69,11 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::main(&args),
         Command::Verify(args) => verify::main(&args),
+        Command::Gen(args) => generate::main(&args),
+        Command::New(args) => new::main(&args),
+        Command::Add(args) => add::main(&args),
+        Command::Listen(args) => listen::main(&args),
+        Command::Completions(args) => completions::main(&args),
         Command::Doctor => doctor::main(),
         Command::Cache(action) => cache::main(action),
     };
@@ -65,4 +85,10 @@ pub fn main() -> ExitCode {
         fault.status()
     });
     ExitCode::from(u8::from(status))
+}
+
+/// A path as it would be typed in a shell.
+fn typed(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
 }

@@ -1,3 +1,6 @@
 //! Tests of the real binary, with real compilers on the real kernel. One crate, so that it links once.
 
+mod generate;
+mod listen;
+mod scaffold;
 mod support;

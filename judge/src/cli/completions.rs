@@ -1,0 +1,31 @@
+//! `judge completions`.
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::verdict::{Fault, Status};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge completions fish > ~/.config/fish/completions/judge.fish
+  source <(judge completions bash)   in ~/.bashrc
+  source <(judge completions zsh)    in ~/.zshrc, after compinit")]
+pub struct Args {
+    /// The shell to print the script for
+    shell: Shell,
+}
+
+pub fn main(args: &Args) -> Result<Status, Fault> {
+    // Into memory first, since the generator panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
+    match io::stdout().write_all(&script) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Fault::machine("print the script", &error))
+        }
+        _ => Ok(Status::Success),
+    }
+}

@@ -1,0 +1,86 @@
+//! `judge listen`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::typed;
+use crate::exec::interrupt;
+use crate::listen::{Arrival, Inbox, PORTS, Received, Server};
+use crate::report::{print_error, print_status, print_warning};
+use crate::units::{count, show_size, show_time};
+use crate::verdict::{Fault, Status};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge listen                               problems arrive in this folder
+  judge listen --into round --language cpp   in round/, with C++ solutions
+
+Then open a problem or a contest in the browser, and press Competitive
+Companion's + button.")]
+pub struct Args {
+    /// The port, on loopback only [default: the first free one of the extension's]
+    #[arg(short, long, value_name = "P")]
+    port: Option<u16>,
+    /// The folder that problems go into
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    into: PathBuf,
+    /// The solutions' language [default: that of your template, or rust]
+    #[arg(short, long, value_name = "L")]
+    language: Option<String>,
+}
+
+pub fn main(args: &Args) -> Result<Status, Fault> {
+    let server = Server::bind(args.port.as_ref().map_or(&PORTS[..], std::slice::from_ref))?;
+    let inbox = Inbox::open(args.into.clone(), args.language.clone())?;
+    interrupt::install()?;
+    print_status(&format!(
+        "listening on localhost:{}; problems go into {}\n\
+         Press Competitive Companion's + button on a problem or a contest. Ctrl-C stops.",
+        server.port,
+        args.into.display()
+    ));
+    if !PORTS.contains(&server.port) {
+        print_warning(&format!(
+            "the extension posts to {} only if it is among its custom ports.",
+            server.port
+        ));
+    }
+    server.serve(inbox, tell, || {
+        while interrupt::check().is_ok() {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    })?;
+    Err(Fault::Interrupted)
+}
+
+fn tell(arrival: Arrival) {
+    match arrival {
+        Arrival::Stored(received) => show(&received),
+        Arrival::Refused(why) => print_warning(&format!("refused a request: {why}.")),
+        Arrival::Failed(fault) => print_error(&fault.to_string()),
+    }
+}
+
+fn show(received: &Received) {
+    let Received { title, problem, .. } = received;
+    let place = received.place.map(|(number, size)| format!("[{number}/{size}] ")).unwrap_or_default();
+    print_status(&format!(
+        "\n{place}{title}  {}, {}, {}{}",
+        show_time(problem.limits.time),
+        show_size(problem.limits.memory),
+        count(received.samples, "sample"),
+        if received.again { "; your files are kept" } else { "" }
+    ));
+    for note in &received.notes {
+        print_status(&format!("  note:  {note}"));
+    }
+    if let Some(solution) =
+        received.new_solution.as_ref().or(problem.solutions.first().map(|first| &first.source.path))
+    {
+        print_status(&format!("  edit:  {}", problem.show(solution)));
+    }
+    if received.samples > 0 {
+        print_status(&format!("  then:  judge {} --watch", typed(&problem.path)));
+    }
+}

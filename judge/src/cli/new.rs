@@ -1,0 +1,40 @@
+//! `judge new`.
+
+use std::path::PathBuf;
+
+use super::typed;
+use crate::report::print_status;
+use crate::scaffold::{self, Template};
+use crate::verdict::{Fault, Status};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge new problems/two-sum         a problem, and a solution to fill in
+  judge new round/a --language cpp   the same in C++
+
+To start from a template of your own, save it as template.EXT in a parent of
+the problem's folder, or in ~/.config/judge/.")]
+pub struct Args {
+    /// The problem's folder
+    path: PathBuf,
+    /// The solution's language [default: that of your template, or rust]
+    #[arg(short, long, value_name = "L")]
+    language: Option<String>,
+}
+
+pub fn main(args: &Args) -> Result<Status, Fault> {
+    let template = Template::find(&args.path, args.language.as_deref())?;
+    let (problem, created) = scaffold::new_problem(&args.path, &template, args.language.is_none())?;
+    for file in &created {
+        let origin = template.origin.as_ref().filter(|origin| origin.extension() == file.extension());
+        let origin = origin.map(|origin| format!(" from {}", origin.display())).unwrap_or_default();
+        print_status(&format!("created {}{origin}", problem.show(file)));
+    }
+    let path = typed(&problem.path);
+    print_status(&match problem.cases.is_empty() {
+        true => format!("\nadd a sample:  judge add {path}\nthen judge:    judge {path} --watch"),
+        false => format!("\njudge it:  judge {path} --watch"),
+    });
+    Ok(Status::Success)
+}

@@ -1,0 +1,3 @@
+tokens = $stdin.read.split
+n = Integer(tokens.shift)
+puts n
