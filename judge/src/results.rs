@@ -27,6 +27,9 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     pub problems: Vec<ProblemResult>,
+    /// Under `--shard`, what `judge merge` needs. The scheduler knows its shape.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<serde_json::Value>,
 }
 
 impl Report {
@@ -41,6 +44,7 @@ impl Report {
             warnings: Vec::new(),
             note: None,
             problems: Vec::new(),
+            shard: None,
         }
     }
 

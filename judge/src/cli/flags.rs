@@ -11,7 +11,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use crate::comparison::{Mode, check_tolerance};
 use crate::exec::Isolation;
 use crate::problem::{Case, CaseRules, Problem, SolutionChoice};
-use crate::schedule::Session;
+use crate::schedule::{Session, Shard};
 use crate::units::{KIB, parse_size, parse_time};
 use crate::verdict::Fault;
 
@@ -30,6 +30,12 @@ pub struct ChooseFlags {
     /// Only the samples
     #[arg(long)]
     pub samples: bool,
+    /// Only what the change since the merge base with REV can affect
+    #[arg(long, value_name = "REV")]
+    pub changed_since: Option<String>,
+    /// Only the I-th of N equal parts of the work, for `judge merge` to join
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
 }
 
 #[derive(Clone, Debug)]

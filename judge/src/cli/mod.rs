@@ -7,6 +7,8 @@ mod doctor;
 mod flags;
 mod generate;
 mod listen;
+mod merge;
+mod narrow;
 mod new;
 mod run;
 mod selection;
@@ -55,6 +57,8 @@ enum Command {
     Add(add::Args),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Join the reports of shards into one result
+    Merge(merge::Args),
     /// Show which languages and which isolation work here
     Doctor,
     /// Manage the cache of builds and results
@@ -74,6 +78,7 @@ pub fn main() -> ExitCode {
         Command::Add(args) => add::main(&args),
         Command::Listen(args) => listen::main(&args),
         Command::Completions(args) => completions::main(&args),
+        Command::Merge(args) => merge::main(&args),
         Command::Doctor => doctor::main(),
         Command::Cache(action) => cache::main(action),
     };

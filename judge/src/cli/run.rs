@@ -24,7 +24,8 @@ fn judge(selection: &Selection, report: &mut Report, observer: Observer<'_>) -> 
     let others_match = selection.matches_any_case(&loaded);
     let choose =
         |numbered| selection.choose(&session, numbered, Reuse::OnlyForTimeLimit, others_match, observer);
-    let slots: Vec<Slot> = loaded.into_iter().enumerate().map(choose).collect::<Result<_, _>>()?;
+    let mut slots: Vec<Slot> = loaded.into_iter().enumerate().map(choose).collect::<Result<_, _>>()?;
+    selection.keep_share_of_runs(&mut slots, report);
 
     let in_order = Mutex::new(InOrder { report, waiting: BTreeMap::new() });
     let finished = |index: usize, mut result: ProblemResult| {

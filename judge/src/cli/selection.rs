@@ -42,6 +42,8 @@ pub struct Selection {
 pub struct Chosen {
     pub problem: Problem,
     pub cases: Arc<[usize]>,
+    /// Under `--shard`, each solution's part of `cases`.
+    pub shares: Vec<Arc<[usize]>>,
     pub ledger: Option<Ledger>,
     pub notes: Vec<String>,
 }
@@ -69,10 +71,11 @@ impl Selection {
 
     /// Loads every problem, and sets up a session that hides them all.
     pub fn open(&self, report: &mut Report) -> Result<(Session, Vec<Result<Problem, Broken>>), Fault> {
-        let loaded = problem::load_all(&self.paths, &self.choose.solution_choice());
+        let mut loaded = problem::load_all(&self.paths, &self.choose.solution_choice());
         let session = self.machine.session(loaded.iter().flatten())?;
         report.sandbox = session.sandbox.backend;
         report.warnings.extend(session.sandbox.warning());
+        self.keep_changed(&mut loaded, report)?;
         Ok((session, loaded))
     }
 
@@ -92,7 +95,9 @@ impl Selection {
         observer: Observer<'_>,
     ) -> Result<Slot, Fault> {
         let mut chosen = match loaded {
-            Ok(problem) => Chosen { problem, cases: Arc::default(), ledger: None, notes: Vec::new() },
+            Ok(problem) => {
+                Chosen { problem, cases: Arc::default(), shares: Vec::new(), ledger: None, notes: Vec::new() }
+            }
             Err(Broken { name, path, format, fault }) => {
                 let mut result = ProblemResult {
                     name,
@@ -216,9 +221,9 @@ fn jury_of(problem: &Problem) -> Vec<Solution> {
 
 impl Chosen {
     pub fn assignment(&self, index: usize, stop: impl Fn(&Solution) -> Stop) -> Assignment<'_> {
-        let entries = self.problem.solutions.iter().map(|solution| Entry {
+        let entries = self.problem.solutions.iter().enumerate().map(|(row, solution)| Entry {
             solution,
-            cases: self.cases.clone(),
+            cases: self.shares.get(row).unwrap_or(&self.cases).clone(),
             stop: stop(solution),
         });
         Assignment { index, problem: &self.problem, entries: entries.collect(), ledger: self.ledger.as_ref() }

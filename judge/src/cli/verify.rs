@@ -28,8 +28,9 @@ fn verify(
     report: &mut Report,
     observer: Observer<'_>,
 ) -> Result<(), Fault> {
-    let (session, loaded) = selection.open(report)?;
+    let (session, mut loaded) = selection.open(report)?;
     let others_match = selection.matches_any_case(&loaded);
+    selection.keep_share_of_problems(&mut loaded, report);
     let reuse = if *fresh { Reuse::Nothing } else { Reuse::Everything };
     // Here submissions fail on purpose, so --fail-fast goes by whole problems.
     let options = Options { fail_fast: false, measure_overruns: true, ..selection.options() };

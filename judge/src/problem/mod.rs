@@ -2,9 +2,11 @@
 
 mod archive;
 mod cases;
+mod changes;
 mod cms;
 mod expectation;
 mod folder;
+mod git;
 mod groups;
 mod kattis;
 mod layout;
@@ -26,6 +28,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
+pub use changes::{Changes, ingredients};
 pub use expectation::*;
 pub use layout::{CaseFiles, Layout, check_case_name};
 use locate::Place;

@@ -52,7 +52,10 @@ pub fn kind_of_file(file: &Path, languages: &Languages) -> Kind {
     let is_data = || name.to_ascii_lowercase().ends_with(".txt") || role::of(&name).role != Role::Unmarked;
     if languages.of_file(file).is_some() {
         Kind::Source
-    } else if is_paperwork(&name) || is_data() {
+    } else if name.strip_suffix(".txt").is_some_and(|rest| languages.of_file(Path::new(rest)).is_some()) {
+        // As Notepad saves it.
+        Kind::Unknown
+    } else if is_paperwork(&name) || is_data() || languages.is_source(file) {
         Kind::Other
     } else if folder::is_executable(file) {
         Kind::Executable

@@ -10,6 +10,7 @@ pub fn conceal_report(report: &Report) -> Report {
         errors: report.errors.clone(),
         warnings: report.warnings.clone(),
         note: report.note.clone(),
+        shard: report.shard.clone(),
         problems: report.problems.iter().map(conceal).collect(),
         ..*report
     }

@@ -37,7 +37,8 @@ fn problem_names(run: &Run) -> String {
 
 fn warnings(run: &Run) -> String {
     let report = run.report();
-    let all = report["problems"].as_array().unwrap().iter().flat_map(|one| one["warnings"].as_array().unwrap());
+    let all =
+        report["problems"].as_array().unwrap().iter().flat_map(|one| one["warnings"].as_array().unwrap());
     all.map(|warning| warning.as_str().unwrap()).collect::<Vec<_>>().join("\n")
 }
 
@@ -79,7 +80,9 @@ fn litter_is_no_case() {
 
 #[test]
 fn an_input_without_an_expected_file_is_never_accepted() {
-    for files in ["p/1.in p/1.out p/2.in", "p/01 p/01.a p/02", "p/a.txt p/out/a.txt p/b.txt", "p/in/a p/out/a p/in/b"] {
+    for files in
+        ["p/1.in p/1.out p/2.in", "p/01 p/01.a p/02", "p/a.txt p/out/a.txt p/b.txt", "p/in/a p/out/a p/in/b"]
+    {
         assert_eq!(desk_with(files).json("p -s cat").exits(2).verdicts("cat"), "AC UNCHECKED", "{files}");
     }
 }
@@ -95,13 +98,19 @@ fn a_file_without_its_partner_is_named() {
 fn the_first_expected_file_counts_and_a_disagreement_is_named() {
     let desk = desk_with("p/1.in p/1.ans p/2.in p/2.ans");
     let run = desk.write("p/1.out", "8\n").write("p/2.out", "7\r\n\r\n").json("p -s cat").exits(0);
-    assert_eq!(warnings(&run), "expected files disagree; judging by 1.ans (not 1.out). Remove the wrong ones.");
+    assert_eq!(
+        warnings(&run),
+        "expected files disagree; judging by 1.ans (not 1.out). Remove the wrong ones."
+    );
 }
 
 #[test]
 fn cases_whose_names_clash_are_all_judged_by_their_own_files() {
     let desk = desk_with("p/input1.txt p/output1.txt");
-    desk.case("p/1", "a\n", "a\n").case("p/cases/1", "b\n", "b\n").write("p/in1.txt", "c\n").write("p/out1.txt", "c\n");
+    desk.case("p/1", "a\n", "a\n")
+        .case("p/cases/1", "b\n", "b\n")
+        .write("p/in1.txt", "c\n")
+        .write("p/out1.txt", "c\n");
     let run = desk.json("p -s cat").exits(0);
     assert_eq!(case_names(&run), "1.in cases/1.in in1.txt input1.txt");
     assert!(warnings(&run).starts_with("cases would share a name"), "{run:?}");
@@ -161,7 +170,9 @@ fn a_solutions_folder_outside_the_repository_is_not_used() {
 #[test]
 fn what_only_looks_like_a_solution_is_named() {
     let desk = desk_with("problems/sum/1.in problems/sum/1.out solutions/sum/y.zig");
-    desk.executable("solutions/sum/x", CAT).write("solutions/sum/z.sh", CAT).write("solutions/summ/x.rs", ECHO);
+    desk.executable("solutions/sum/x", CAT)
+        .write("solutions/sum/z.sh", CAT)
+        .write("solutions/summ/x.rs", ECHO);
     desk.write("problems/sum/submissions/wrong-answer/x.rs", ECHO).write("problems/draft/x.rs", ECHO);
     snapbox::assert_data_eq!(warnings(&desk.json("problems").exits(0)), snapbox::str![]);
 }
@@ -222,7 +233,10 @@ fn a_wrong_path_gets_the_nearest_real_one() {
     desk.judge("problems/coin-tower -s cta").exits(2).says("cta does not exist. Did you mean cat?");
     desk.judge("problems/coin-tower --solutions solution").exits(2).says("Did you mean solutions?");
     desk.judge("problems/coin-tower").exits(2).says("Is `coin-towr` in the solutions folder a slip");
-    desk.judge("solutions/coin-towr/x").exits(2).says("belongs to no problem").says("Did you mean `coin-tower`?");
+    desk.judge("solutions/coin-towr/x")
+        .exits(2)
+        .says("belongs to no problem")
+        .says("Did you mean `coin-tower`?");
     desk.judge("problems/coin-tower/1.in").exits(2).says("neither a problem nor a solution");
 }
 
@@ -231,10 +245,18 @@ fn a_cms_task_brings_its_limits_and_file_names() {
     needs!("cp");
     let desk = desk_with("p/input/input0.txt p/output/output0.txt");
     desk.write("p/task.yaml", "name: p\ntime_limit: 1.5\nmemory_limit: 64\nn_input: 1\n");
-    let report = desk.executable("copy", "#!/bin/sh\ncp input.txt output.txt\n").json("p -s copy").exits(0).report();
+    let report =
+        desk.executable("copy", "#!/bin/sh\ncp input.txt output.txt\n").json("p -s copy").exits(0).report();
     assert_eq!(report["problems"][0]["time_limit_ms"], 1500);
     assert_eq!(report["problems"][0]["memory_limit_mib"], 64);
     desk.write("p/task.yaml", "infile: ''\noutfile: ''\n").judge("p -s cat").exits(0);
-    desk.write("p/check/checker.cpp", "").judge("p -s cat").exits(2).says("p/check/checker.cpp works in a way");
-    desk.write("p/task.yaml", "name: p\ntime_limit: soon\n").judge("p -s cat").exits(2).says("p/task.yaml").says("line 2");
+    desk.write("p/check/checker.cpp", "")
+        .judge("p -s cat")
+        .exits(2)
+        .says("p/check/checker.cpp works in a way");
+    desk.write("p/task.yaml", "name: p\ntime_limit: soon\n")
+        .judge("p -s cat")
+        .exits(2)
+        .says("p/task.yaml")
+        .says("line 2");
 }

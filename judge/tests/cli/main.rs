@@ -1,6 +1,10 @@
 //! Tests of the real binary, with real compilers on the real kernel. One crate, so that it links once.
 
+mod changed;
+mod finding;
 mod generate;
 mod listen;
 mod scaffold;
+mod settings;
+mod shards;
 mod support;

@@ -62,13 +62,16 @@ fn each_mistake_is_named_with_its_line() {
         let error = report["problems"][0]["errors"][0].as_str().unwrap();
         error.strip_prefix("p/problem.json, line 2: ").unwrap_or_else(|| panic!("{error}")).to_owned()
     });
-    snapbox::assert_data_eq!(errors.join("\n"), snapbox::str![].raw());
+    snapbox::assert_data_eq!(errors.join("\n"), snapbox::str![]);
 }
 
 #[test]
 fn a_checker_is_never_passed_over() {
     let desk = desk();
-    desk.write("p/checker.zig", "").judge("p").exits(2).says("p/checker.zig is in no language that judge knows");
+    desk.write("p/checker.zig", "")
+        .judge("p")
+        .exits(2)
+        .says("p/checker.zig is in no language that judge knows");
     desk.write("p/checker.rs", "").write("p/checker.py", "").judge("p").exits(2).says("could be the checker");
 }
 
@@ -76,7 +79,8 @@ fn a_checker_is_never_passed_over() {
 fn what_is_missing_or_ignored_is_warned_of() {
     let desk = desk();
     desk.write("p/problems.json", "{}").judge("p -c small/1").exits(0).says("problems.json is not read");
-    let settings = r#"{"groups": [{"name": "s", "cases": "small/*"}], "generate": [{"name": "r", "run": "gen.rs"}]}"#;
+    let settings =
+        r#"{"groups": [{"name": "s", "cases": "small/*"}], "generate": [{"name": "r", "run": "gen.rs"}]}"#;
     desk.write("p/gen.rs", "").write("p/problem.json", settings);
     let run = desk.judge("p -c small/1").exits(0);
     run.says("generated cases are missing: r.").says("in no group, and so worth no points: large/deep/1");

@@ -1,0 +1,230 @@
+//! `--changed-since`, and pull requests played against the workflow that the project ships.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::finding::CAT;
+use crate::support::{Desk, ECHO, JUDGE, Run, needs, repository, skip};
+
+const WRONG: &str = "#!/bin/sh\necho 8\n";
+
+/// Runs `script` as GitHub does, in the folder `at` and free of the caller's git settings.
+fn shell(desk: &Desk, at: &str, script: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args(["-e", "-c", script]).current_dir(desk.path(at));
+    command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    for role in ["AUTHOR", "COMMITTER"] {
+        command.env(format!("GIT_{role}_NAME"), "Test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+    }
+    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
+    let folders = [vec![Path::new(JUDGE).parent().unwrap().to_owned()], folders].concat();
+    command.env("PATH", std::env::join_paths(folders).unwrap()).env("JUDGE_CACHE_DIR", desk.cache());
+    command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
+    command
+}
+
+fn sh(desk: &Desk, script: &str) -> String {
+    Run::of(&mut shell(desk, "repo", script)).exits(0).stdout
+}
+
+/// A repository with two problems on `main`, and the branch `topic` checked out.
+fn project() -> Desk {
+    let desk = Desk::new();
+    desk.case("repo/problems/sum/cases/1", "7\n", "7\n").case("repo/problems/max/cases/1", "7\n", "7\n");
+    for solution in ["sum/a", "sum/b", "max/c"] {
+        desk.executable(&format!("repo/solutions/{solution}"), CAT);
+    }
+    desk.write("repo/README.md", "Problems\n");
+    sh(&desk, "git init -q -b main; git add -A; git commit -qm start; git switch -qc topic");
+    desk
+}
+
+fn since_main(desk: &Desk) -> Run {
+    Run::of(&mut shell(desk, "repo", "judge problems --changed-since main --json -"))
+}
+
+/// `problem/solution` for all that was judged.
+fn judged(run: &Run) -> String {
+    let (report, mut names) = (run.report(), Vec::new());
+    for problem in report["problems"].as_array().unwrap() {
+        for solution in problem["solutions"].as_array().unwrap() {
+            names.push([&problem["name"], &solution["name"]].map(|name| name.as_str().unwrap()).join("/"));
+        }
+    }
+    names.join(" ")
+}
+
+#[test]
+fn only_what_the_change_can_affect_is_judged() {
+    needs!("git", "bash");
+    let desk = project();
+    for (change, expected) in [
+        ("echo >> solutions/sum/a", "sum/a"),
+        ("echo >> solutions/sum/a; git commit -qam edit", "sum/a"),
+        ("cp solutions/sum/a 'solutions/sum/né w'", "sum/né w"),
+        ("git mv solutions/sum/a solutions/max/a", "max/a"),
+        ("echo 7 | tee problems/sum/cases/2.in problems/sum/cases/2.out", "sum/a sum/b"),
+        ("echo {} > problems/max/problem.json", "max/c"),
+        ("echo {} > judge.json", "max/c sum/a sum/b"),
+        ("git rm solutions/sum/a", ""),
+        ("echo hello | tee README.md problems/sum/README.md solutions/sum/README.md", ""),
+        // Only `main` moved, so nothing differs from the merge base.
+        ("git switch -q main; echo >> solutions/max/c; git commit -qam edit; git switch -q topic", ""),
+    ] {
+        sh(&desk, change);
+        assert_eq!(judged(&since_main(&desk).exits(0)), expected, "{change}");
+        sh(&desk, "git reset -q --hard main; git clean -qfd");
+    }
+}
+
+#[test]
+fn a_changed_module_or_link_target_counts_for_what_uses_it() {
+    needs!("git", "bash");
+    let desk = project();
+    desk.write("repo/solutions/sum/user.rs", "mod util;\nfn main() { util::run() }\n");
+    desk.write("repo/solutions/sum/util.rs", ECHO.replace("fn main", "pub fn run"))
+        .write("repo/shared.txt", "7\n");
+    symlink("../../../shared.txt", desk.path("repo/problems/max/cases/1.ans")).unwrap();
+    sh(&desk, "git add -A; git commit -qm more; git branch -f main");
+    sh(&desk, "echo >> solutions/sum/util.rs");
+    assert_eq!(judged(&since_main(&desk).exits(0)), "sum/user.rs");
+    sh(&desk, "rm solutions/sum/util.rs; echo 8 > shared.txt");
+    assert_eq!(judged(&since_main(&desk).exits(1)), "max/c sum/user.rs");
+}
+
+#[test]
+fn a_changed_solution_that_nothing_would_judge_is_an_error() {
+    needs!("git", "bash");
+    let desk = project();
+    for (file, words) in [
+        (
+            "solutions/summ/a.rs",
+            "belongs to no problem. Move it to the folder that has its problem's name. Did you mean `sum`?",
+        ),
+        ("solutions/mine.py", "belongs to no problem"),
+        ("solutions/sum/a.zig", "is in no language that judge knows"),
+        ("solutions/sum/a.rs.txt", "is in no language that judge knows"),
+        ("problems/sum/solutions/a.zig", "is in no language that judge knows"),
+    ] {
+        since_main(desk.write(&format!("repo/{file}"), ECHO))
+            .exits(2)
+            .says(&format!("{file} has changed, but {words}"));
+        sh(&desk, "git clean -qfd");
+    }
+    // That of another problem than the one asked for is no stray.
+    sh(&desk, "echo >> solutions/max/c; judge problems/sum --changed-since main");
+}
+
+#[test]
+fn a_broken_problem_matters_only_to_a_change_that_concerns_it() {
+    needs!("git", "bash");
+    let desk = project();
+    sh(&desk, "echo { > problems/max/problem.json; git add -A; git commit -qm break; git branch -f main");
+    sh(&desk, "echo >> solutions/sum/a");
+    since_main(&desk).exits(0);
+    sh(&desk, "echo >> solutions/max/c");
+    since_main(&desk).exits(2).says("problem.json");
+}
+
+#[test]
+fn missing_history_is_an_error_with_the_remedy() {
+    needs!("git", "bash");
+    let desk = project();
+    desk.judge("repo --changed-since mian").exits(2).says("git knows no revision `mian`").says("git fetch");
+    desk.judge("repo/problem --changed-since main").exits(2).says("does not exist");
+    sh(
+        &desk,
+        "git commit -qm next --allow-empty; git clone -q --depth 1 --no-single-branch \"file://$PWD\" ../shallow",
+    );
+    desk.judge("shallow --changed-since origin/main").exits(2).says("shallow clone").says("fetch-depth: 0");
+    fs::remove_dir_all(desk.path("shallow/.git")).unwrap();
+    desk.judge("shallow --changed-since main").exits(2).says("is not in a git repository");
+}
+
+#[test]
+fn a_revision_means_one_commit_in_both_checkouts() {
+    needs!("git", "bash");
+    let desk = project();
+    desk.executable("repo/solutions/sum/a", WRONG);
+    sh(&desk, "git commit -qam edit; git worktree add -q ../base main");
+    assert_eq!(judged(&desk.json("base --solutions repo/solutions --changed-since HEAD").exits(1)), "sum/a");
+}
+
+/// Commits what `change` does on a branch, and runs the workflow's own commands on a clone of `main`.
+/// `None` where the machine has no isolation.
+fn play(change: impl FnOnce(&Desk)) -> Option<(Run, Desk)> {
+    let desk = project();
+    if desk.json("repo/problems/max").report()["sandbox"] == "off" {
+        skip("this machine has no isolation");
+        return None;
+    }
+    change(&desk);
+    let head = sh(&desk, "git add -A; git commit -qm change; git rev-parse HEAD");
+    sh(&desk, "git clone -q --single-branch -b main \"file://$PWD\" ../workspace; mkdir ../temp");
+
+    let workflow = fs::read_to_string(repository().join(".github/workflows/judge.yml")).unwrap();
+    let workflow: Value = serde_saphyr::from_str(&workflow).unwrap();
+    let steps = workflow["jobs"]["judge"]["steps"].as_array().unwrap();
+    let script = ["Fetch the solutions", "Judge"]
+        .map(|name| steps.iter().find(|step| step["name"] == name).unwrap()["run"].as_str().unwrap());
+    let mut job = shell(&desk, "workspace", &script.concat());
+    job.env("HEAD_SHA", head.trim()).env("RUNNER_TEMP", desk.path("temp")).env("GITHUB_ACTIONS", "true");
+    job.env("GITHUB_WORKSPACE", desk.path("workspace")).env("GITHUB_STEP_SUMMARY", desk.path("summary.md"));
+    Some((Run::of(&mut job), desk))
+}
+
+#[test]
+fn a_pull_request_with_a_right_solution_passes() {
+    needs!("git", "bash");
+    let Some((run, desk)) = play(|desk| _ = desk.write("repo/solutions/sum/new.rs", ECHO)) else { return };
+    let run = run.exits(0).says("new.rs");
+    assert!(!run.stdout.contains("::error") && !run.stdout.contains("max"), "{run:?}");
+    assert!(desk.read("summary.md").contains("sum"));
+}
+
+#[test]
+fn a_pull_request_with_a_wrong_solution_fails_whatever_else_it_edits() {
+    needs!("git", "bash");
+    let lenient = r#"{"checker": {"source": "../../solutions/sum/a"}}"#;
+    let languages = r#"{"languages": {"rust": {"extensions": ["rs"], "build": "true", "run": "cat"}}}"#;
+    for (file, content) in [
+        ("README.md", "Edited\n"),
+        ("problems/sum/cases/1.out", "8\n"),
+        ("problems/sum/problem.json", lenient),
+        ("judge.json", languages),
+        ("solutions/judge.json", languages),
+    ] {
+        let change = |desk: &Desk| {
+            desk.write("repo/solutions/sum/new.rs", "fn main() { println!(\"8\") }\n");
+            desk.write(&format!("repo/{file}"), content);
+        };
+        let Some((run, _)) = play(change) else { return };
+        run.exits(1).says("::error file=solutions/sum/new.rs,line=1,title=sum%3A wrong answer");
+    }
+}
+
+#[test]
+fn a_pull_request_that_edits_only_the_readme_judges_nothing_and_says_so() {
+    needs!("git", "bash");
+    let Some((run, _)) = play(|desk| _ = desk.write("repo/README.md", "Edited\n")) else { return };
+    run.exits(0).says("nothing to judge");
+}
+
+#[test]
+fn a_pull_request_cannot_pass_unjudged() {
+    needs!("git", "bash");
+    let misspelt = |desk: &Desk| {
+        _ = desk.executable("repo/solutions/summ/x", WRONG).case("repo/problems/summ/1", "8", "8")
+    };
+    let Some((run, _)) = play(misspelt) else { return };
+    run.exits(2).says("solutions/summ/x has changed, but belongs to no problem");
+
+    let linked =
+        |desk: &Desk| _ = sh(desk, "git rm -qr solutions; ln -s ../../workspace/solutions solutions");
+    let Some((run, _)) = play(linked) else { return };
+    run.exits(2).says("has become a symlink");
+}
