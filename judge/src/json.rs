@@ -158,6 +158,7 @@ impl Document {
             }
             '/' | '#' => "JSON has no comments. Remove this one.".into(),
             '“' | '”' | '„' | '‘' | '’' => "these quotes are curly. Use straight ones (\").".into(),
+            '`' => "a backtick, as in a Markdown fence, may not stand here. Remove it.".into(),
             '\'' => "JSON takes only double quotes (\").".into(),
             '}' | ']' if before.ends_with(',') => {
                 offset = before.len() - 1;
@@ -287,6 +288,7 @@ mod tests {
             ("{\u{a0}}", 1, "U+00A0"),
             ("{\"time_limit_ms\": 2s}", 1, "no unit"),
             ("{\"mode\": ", 1, "ends too early"),
+            ("```json\n{}\n```", 1, "Markdown fence"),
             ("[]", 1, "one JSON object"),
             (" \n", 1, "empty"),
         ] {

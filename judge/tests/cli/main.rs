@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers on the real kernel. One crate, so that it links once.
 
 mod changed;
+mod comparing;
 mod finding;
 mod generate;
 mod listen;
