@@ -171,6 +171,7 @@ impl<'a> Job<'a> {
             key,
             access: Arc::new(Access { read, write: Vec::new() }),
             checked: self.checked,
+            own_sources: self.stage.own_sources(&root.join(SOURCES)),
             language: self.language.clone(),
             env: self.tools.env.clone(),
             places: Places { root, class: record.class, ..self.places.clone() },

@@ -28,7 +28,7 @@ pub use self::doctor::availability;
 use self::header::Demand;
 use self::job::Job;
 use self::policy::{Policy, Withheld};
-pub use self::program::Program;
+pub use self::program::{OwnSource, Program};
 use self::stage::Stage;
 use crate::cache::{Cache, Key};
 use crate::exec::Runner;

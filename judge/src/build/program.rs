@@ -71,6 +71,15 @@ impl Places {
     }
 }
 
+/// A source file as it was built, which a report may quote.
+#[derive(Debug)]
+pub struct OwnSource {
+    pub shown: String,
+    /// What a stack trace may call it.
+    pub names: Vec<String>,
+    pub text: Vec<u8>,
+}
+
 #[derive(Debug)]
 pub struct Program {
     /// Changes with anything that could change what the program does.
@@ -79,6 +88,8 @@ pub struct Program {
     pub access: Arc<Access>,
     /// It is a checked build that differs from the optimised one.
     pub checked: bool,
+    /// Without those that the problem supplied.
+    pub own_sources: Vec<OwnSource>,
     pub(super) language: Language,
     pub(super) env: Vec<(String, String)>,
     pub(super) places: Places,
@@ -93,6 +104,11 @@ impl Program {
             self.places.command(&self.language.run, &self.env, &self.places.root.join(SOURCES), limits);
         command.argv.extend(args.into_iter().map(Into::into));
         command
+    }
+
+    /// Whether it is optimised, and a checked build would differ.
+    pub fn has_checked_build(&self) -> bool {
+        !self.checked && !self.language.checked.is_empty()
     }
 
     /// Whether `stderr` shows that its runtime gave up for lack of memory.

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::paths::{Origins, normalise};
 use super::policy::{Policy, Reason, Withheld};
+use super::program::OwnSource;
 use crate::cache::{Key, key_of};
 use crate::language::{Language, Role, Syntax, folder_of};
 use crate::problem::{Problem, Source};
@@ -234,6 +235,28 @@ impl<'a> Stage<'a> {
                 .extend(self.files.iter().map(|(place, file)| (inside(start, place).to_owned(), show(file))));
         }
         origins
+    }
+
+    /// The program's own sources, once they have been written to `root`.
+    pub fn own_sources(&self, root: &Path) -> Vec<OwnSource> {
+        let (base, languages) = (self.base(), &self.problem.languages);
+        let is_own = |place: &Path, file: &Staged| {
+            !file.supplied
+                && (languages.is_source(&file.origin)
+                    || file.origin == self.source.path && languages.is_source(place))
+        };
+        let describe = |(place, file): (&PathBuf, &Staged)| {
+            let staged = inside(&base, place);
+            let mut names = vec![root.join(staged), staged.to_owned()];
+            names.extend(self.reported_from.iter().map(|start| inside(start, place).to_owned()));
+            names.extend(place.file_name().map(PathBuf::from));
+            OwnSource {
+                shown: normalise(self.problem.show(&file.origin).as_ref()).display().to_string(),
+                names: names.iter().map(|name| name.display().to_string()).collect(),
+                text: file.content.clone(),
+            }
+        };
+        self.files.iter().filter(|(place, file)| is_own(place, file)).map(describe).collect()
     }
 
     pub fn write(&self, root: &Path) -> io::Result<()> {

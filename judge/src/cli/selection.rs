@@ -10,7 +10,7 @@ use crate::json::nearest;
 use crate::problem::{self, Broken, Problem, Solution, SolutionChoice};
 use crate::report::{ReportFlags, Reporter};
 use crate::results::{Observer, ProblemResult, Purpose, Report};
-use crate::schedule::{self, Assignment, Entry, Ledger, Options, Session, Stop};
+use crate::schedule::{self, Assignment, Entry, Ledger, Options, Recheck, Session, Stop};
 use crate::verdict::{Fault, Status};
 
 /// Sanitizers and assertions cost about this much.
@@ -34,6 +34,9 @@ pub struct Selection {
     /// Build with assertions and sanitizers, and relax the limits
     #[arg(long, help_heading = "Run")]
     pub debug: bool,
+    /// Run a crash again in a checked build even in CI, and a wrong answer too
+    #[arg(long, help_heading = "Run")]
+    pub explain: bool,
     #[command(flatten)]
     pub report: ReportFlags,
 }
@@ -191,13 +194,21 @@ impl Selection {
     pub fn options(&self) -> Options {
         let mut rerun_flags = self.overrides.words();
         rerun_flags.extend(self.debug.then(|| "--debug".to_owned()));
+        rerun_flags.extend(self.explain.then(|| "--explain".to_owned()));
         match self.machine.sandbox {
             Isolation::Auto => {}
             Isolation::Strict => rerun_flags.extend(["--sandbox", "strict"].map(String::from)),
             Isolation::Off => rerun_flags.extend(["--sandbox", "off"].map(String::from)),
         }
         let flavor = if self.debug { Flavor::Checked } else { Flavor::Optimised };
-        Options { flavor, fail_fast: self.fail_fast, explain: true, rerun_flags, ..Options::default() }
+        Options {
+            flavor,
+            fail_fast: self.fail_fast,
+            explain: true,
+            recheck: Recheck::new(self.explain),
+            rerun_flags,
+            ..Options::default()
+        }
     }
 }
 

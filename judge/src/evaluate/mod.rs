@@ -1,11 +1,13 @@
 //! Runs one program on one case, and turns the facts into a verdict.
 
+pub mod crash;
 mod ending;
 mod files;
 pub mod tool;
 
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::time::Duration;
 
 pub use ending::flag_near_limit;
@@ -37,6 +39,17 @@ pub struct Trial<'a> {
     pub overtime: f64,
     /// Take the transcript of an interaction, which slows it.
     pub record: bool,
+    /// Stands in for the case's files.
+    pub held: Option<Held<'a>>,
+    /// A stack smaller than the memory limit.
+    pub stack: Option<u64>,
+}
+
+/// A case that exists only in memory.
+#[derive(Clone, Copy)]
+pub struct Held<'a> {
+    pub input: &'a Input,
+    pub answer: &'a [u8],
 }
 
 /// One run of the program, and what was made of its output.
@@ -53,7 +66,17 @@ impl<'a> Trial<'a> {
         program: &'a Program,
         case: &'a Case,
     ) -> Self {
-        Self { problem, instruments, program, case, limits: problem.limits, overtime: 1.0, record: false }
+        Self {
+            problem,
+            instruments,
+            program,
+            case,
+            limits: problem.limits,
+            overtime: 1.0,
+            record: false,
+            held: None,
+            stack: None,
+        }
     }
 
     /// A case whose files cannot be read is a `JE`, so that the others are still judged.
@@ -68,28 +91,41 @@ impl<'a> Trial<'a> {
 
     /// Writes the program's output to `to` without judging it. `AC` means only that it ran well.
     pub fn produce(&self, runner: &mut Runner<'_>, to: &mut dyn Write) -> Result<CaseResult, Fault> {
-        let input = files::input(self.case)?;
-        let (written, mut result) = self.run(runner, &input, |output| copy_all(output, to))?;
+        let mut loaded = None;
+        let input = self.input(&mut loaded)?;
+        let (written, mut result) = self.run(runner, input, |output| copy_all(output, to))?;
         written.transpose().map_err(|error| Fault::machine("save a program's output", &error))?;
-        self.add_input(&mut result, &input);
+        self.add_input(&mut result, input);
         Ok(result)
     }
 
+    fn input<'i>(&'i self, loaded: &'i mut Option<Input>) -> Result<&'i Input, Fault> {
+        match self.held {
+            Some(held) => Ok(held.input),
+            None => Ok(loaded.insert(files::input(self.case)?)),
+        }
+    }
+
+    fn has_answer(&self) -> bool {
+        self.held.is_some() || self.case.expected.is_some()
+    }
+
     fn judge_passes(&self, runner: &mut Runner<'_>) -> Result<CaseResult, Fault> {
-        let first_input = files::input(self.case)?;
+        let mut loaded = None;
+        let first_input = self.input(&mut loaded)?;
         let Instruments { checkers, interactor } = self.instruments;
-        if interactor.is_none() && (checkers.is_empty() || self.case.expected.is_none()) {
-            let mut result = self.compared(runner, &first_input)?;
-            self.add_input(&mut result, &first_input);
+        if interactor.is_none() && (checkers.is_empty() || !self.has_answer()) {
+            let mut result = self.compared(runner, first_input)?;
+            self.add_input(&mut result, first_input);
             return Ok(result);
         }
-        let answer = files::answer(self.case)?;
+        let answer = self.held.map_or_else(|| files::answer(self.case), |held| Input::of(held.answer))?;
         let examine = |instrument| Examiner::new(runner, instrument, self.case, &answer);
         let mut examiners = interactor.iter().chain(checkers).map(examine).collect::<Result<Vec<_>, _>>()?;
         let mut later_input = None;
         let mut result = CaseResult::new(&self.case.name, Verdict::Ac, "");
         for pass in 1.. {
-            let input = later_input.as_ref().unwrap_or(&first_input);
+            let input = later_input.as_ref().unwrap_or(first_input);
             let before = result;
             result = match examiners.split_first_mut().filter(|_| interactor.is_some()) {
                 Some((interactor, checkers)) => self.conversed(runner, input, interactor, checkers)?,
@@ -122,7 +158,7 @@ impl<'a> Trial<'a> {
     }
 
     fn compared(&self, runner: &mut Runner<'_>, input: &Input) -> Result<CaseResult, Fault> {
-        let Some(expected) = &self.case.expected else {
+        if !self.has_answer() {
             let (shown, mut result) = self.run(runner, input, text::head)?;
             if result.verdict == Verdict::Ac {
                 result.verdict = Verdict::Unchecked;
@@ -131,10 +167,13 @@ impl<'a> Trial<'a> {
             }
             detail(&mut result).output = shown.and_then(Result::ok);
             return Ok(result);
-        };
+        }
+        let expected = self.case.expected.as_deref().unwrap_or(Path::new("the answer"));
         let rules = &self.case.rules.comparison;
-        let (compared, mut result) =
-            self.run(runner, input, |output| check::compare(rules, expected, output))?;
+        let (compared, mut result) = self.run(runner, input, |output| match self.held {
+            Some(held) => check::compare_held(rules, held.answer, output),
+            None => check::compare(rules, expected, output),
+        })?;
         match compared {
             Some(Err(CompareError::Expected(error))) => return Err(files::unreadable(expected, &error)),
             Some(Err(CompareError::Output(error))) => {
@@ -222,7 +261,10 @@ impl<'a> Trial<'a> {
     }
 
     fn command(&self) -> Command {
-        let mut command = self.program.command(self.limits, &self.case.rules.solution_args);
+        // A runtime sizes its own stack by the memory limit that it is told.
+        let told = Limits { memory: self.stack.unwrap_or(self.limits.memory), ..self.limits };
+        let mut command = self.program.command(told, &self.case.rules.solution_args);
+        command.memory = self.limits.memory;
         command.cpu = command.cpu.mul_f64(self.overtime);
         command.wall = command.wall.max(command.cpu + Duration::from_secs(1));
         command
@@ -257,7 +299,7 @@ impl<'a> Trial<'a> {
                 nothing = Input::of(b"")?;
                 nothing.as_fd()
             }
-            None => input.as_fd(),
+            None => input.rewound(),
         };
         let (value, facts) = match &self.problem.io.output {
             Some(name) => {
@@ -284,7 +326,13 @@ impl<'a> Trial<'a> {
         result.wall_ms = millis(facts.wall);
         result.memory_kib = facts.memory >> 10;
         if !facts.stderr.is_empty() {
-            detail(&mut result).stderr = Some(text::ends(&facts.stderr));
+            let renamed = str::from_utf8(&facts.stderr).ok().filter(|_| verdict != Verdict::Ac);
+            let renamed = renamed.map(|stderr| self.program.with_real_paths(stderr));
+            detail(&mut result).stderr =
+                Some(text::ends(renamed.as_ref().map_or(&facts.stderr, |text| text.as_bytes())));
+        }
+        if matches!(verdict, Verdict::Re | Verdict::Mle) {
+            detail(&mut result).crash = crash::of(self.program, facts);
         }
         if let Some(hint) = ending::blocked_by_sandbox(facts, runner.sandbox, self.program) {
             detail(&mut result).hint = Some(hint);

@@ -30,6 +30,8 @@ pub struct Command {
     pub wall: Duration,
     /// Resident bytes of all its processes together.
     pub memory: u64,
+    /// Bytes of it that the main thread's stack may take.
+    pub stack: u64,
     /// Bytes for stdout, for stderr, and for the files that it writes, each.
     pub output: u64,
 }
@@ -43,6 +45,7 @@ impl Command {
             cpu: limits.time,
             wall: limits.wall(),
             memory: limits.memory,
+            stack: limits.memory,
             output: limits.output,
         }
     }

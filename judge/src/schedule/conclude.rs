@@ -2,8 +2,8 @@
 
 use super::board::{Finished, FinishedRow};
 use super::{Assignment, Entry, Options, Session};
-use crate::build::{Build, Outcome, Program};
-use crate::evaluate::{Instruments, Trial, tool};
+use crate::build::{Build, Outcome};
+use crate::evaluate::{Trial, tool};
 use crate::exec::{Runner, interrupt, stack_ceiling};
 use crate::problem::{Problem, Source};
 use crate::results::{BuildResult, CaseResult, ProblemResult, SolutionResult};
@@ -73,7 +73,10 @@ pub fn problem(
                         solution.cases = in_full(problem, entry, results);
                         grade(session, runner, assignment, entry, &mut solution);
                         if options.explain && !solution.ok {
-                            explain(runner, problem, instruments, &program, entry, &mut solution)?;
+                            let trial = |case: usize| {
+                                Trial::new(problem, instruments, &program, &problem.cases[case])
+                            };
+                            explain(session, runner, trial, entry, options, &mut solution)?;
                         }
                     }
                     (Outcome::Ready(_), Some(Err(Fault::Problem(_)))) => {
@@ -176,12 +179,12 @@ fn grade(
 }
 
 /// Adds what a second run of the first failing case can tell. It never changes a verdict.
-fn explain(
+fn explain<'a>(
+    session: &Session,
     runner: &mut Runner<'_>,
-    problem: &Problem,
-    instruments: &Instruments,
-    program: &Program,
+    trial: impl FnOnce(usize) -> Trial<'a>,
     entry: &Entry<'_>,
+    options: &Options,
     solution: &mut SolutionResult,
 ) -> Result<(), Fault> {
     let Some((failure, &case)) =
@@ -189,8 +192,9 @@ fn explain(
     else {
         return Ok(());
     };
-    let trial = Trial::new(problem, instruments, program, &problem.cases[case]);
-    if instruments.interactor.is_some() {
+    let trial = trial(case);
+    options.recheck.explain(session, runner, trial, &entry.solution.source, failure)?;
+    if trial.instruments.interactor.is_some() {
         match (Trial { record: true, ..trial }).judge(runner) {
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
             Ok(replay) if replay.verdict == failure.verdict || failure.credit.is_some() => {

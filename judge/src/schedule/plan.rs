@@ -1,6 +1,6 @@
 //! What there is to judge.
 
-use super::Ledger;
+use super::{Ledger, Recheck};
 use crate::build::Flavor;
 use crate::problem::{Problem, Solution};
 
@@ -41,6 +41,7 @@ pub struct Options {
     pub measure_overruns: bool,
     /// Look further into a failure: replay an interaction for its transcript.
     pub explain: bool,
+    pub recheck: Recheck,
     /// The flags that a command to rerun a case has to repeat.
     pub rerun_flags: Vec<String>,
 }
@@ -52,6 +53,7 @@ impl Default for Options {
             fail_fast: false,
             measure_overruns: false,
             explain: false,
+            recheck: Recheck::Nothing,
             rerun_flags: Vec::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod changed;
 mod comparing;
+mod crashes;
 mod finding;
 mod generate;
 mod listen;

@@ -52,6 +52,22 @@ pub fn compare(
     }
 }
 
+/// As [`compare`], with the expected file in memory.
+pub fn compare_held(
+    rules: &Comparison,
+    mut expected: &[u8],
+    output: &mut dyn Read,
+) -> Result<Option<Difference>, CompareError> {
+    match rules.dialect {
+        Dialect::Native => {
+            let mut expected =
+                text::Clean::new(expected, Some(expected.len() as u64)).map_err(CompareError::Expected)?;
+            compare_streams(rules, !expected.is_binary(), &mut expected, output)
+        }
+        Dialect::Kattis => compare_streams(rules, false, &mut expected, output),
+    }
+}
+
 /// If `is_text`, `expected` is clean, and the way that lines and the file end is no part of the answer.
 fn compare_streams(
     rules: &Comparison,

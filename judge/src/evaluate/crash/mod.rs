@@ -1,0 +1,51 @@
+//! Reads where and why a program crashed from what it, or its sanitizer, printed.
+//!
+//! That text is the program's own, so it only ever picks among the sources that the program was
+//! built from. No path in it is opened.
+
+mod cause;
+mod place;
+#[cfg(test)]
+mod tests;
+
+use crate::build::{OwnSource, Program};
+use crate::exec::{Facts, Limit};
+use crate::results::Crash;
+
+const STACK_OVERFLOW: &str = "stack overflow";
+const LONGEST: usize = 300;
+
+/// For a run that ended badly.
+pub fn of(program: &Program, facts: &Facts) -> Option<Crash> {
+    match facts.limit {
+        None => read(&String::from_utf8_lossy(&facts.stderr), &program.own_sources),
+        Some(Limit::Memory) if facts.deep_stack => {
+            Some(Crash { cause: STACK_OVERFLOW.to_owned(), file: None, line: None, code: None })
+        }
+        Some(_) => None,
+    }
+}
+
+pub fn is_stack_overflow(crash: &Crash) -> bool {
+    crash.cause.starts_with(STACK_OVERFLOW)
+}
+
+fn read(stderr: &str, sources: &[OwnSource]) -> Option<Crash> {
+    let lines: Vec<&str> = stderr.lines().collect();
+    let cause::Account { cause, frames } = cause::find(&lines)?;
+    let place = frames.into_iter().find_map(|frame| place::named_in(frame, sources));
+    Some(Crash {
+        cause: shortened(&cause),
+        file: place.as_ref().map(|place| place.source.shown.clone()),
+        line: place.as_ref().map(|place| place.line),
+        code: place.map(|place| shortened(&place.code)),
+    })
+}
+
+fn shortened(text: &str) -> String {
+    let text = text.trim();
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
