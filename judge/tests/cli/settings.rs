@@ -62,7 +62,33 @@ fn each_mistake_is_named_with_its_line() {
         let error = report["problems"][0]["errors"][0].as_str().unwrap();
         error.strip_prefix("p/problem.json, line 2: ").unwrap_or_else(|| panic!("{error}")).to_owned()
     });
-    snapbox::assert_data_eq!(errors.join("\n"), snapbox::str![]);
+    snapbox::assert_data_eq!(errors.join("\n"), snapbox::str![[r#"
+unknown key `time_limit`. Did you mean `time_limit_ms`?
+`time_limit_ms`: 0 makes no sense here; write a whole number from 1 to 3600000
+`time_limit_ms`: "1s" makes no sense here; write a whole number from 1 to 3600000
+`memory_limit_mib`: 268435456 makes no sense here; write a whole number from 1 to 1048576
+`compare` must be an object such as {"mode": "lines"}, not the string "lines".
+unknown value `token`. Did you mean `tokens`?
+`compare.abs_tolerance`: a tolerance of 1e6 would accept wrong answers; it must be below 1. Did you mean 1e-6?
+p/gem.rs does not exist. Did you mean p/gen.rs?
+there is no file checker.*. Add it, or name another as `source`.
+unknown value `katis`. Did you mean `kattis`?
+`io.input`: `../cow.in` is not a plain file name; write one such as `cow.in`, with no folder
+the input and the output are one file. Rename one of them.
+the reference `cta` is none of the problem's solutions. Write one's file name. Did you mean `cat`?
+`medium/*` of group `a` matches no case. The cases have names such as small/1, large/deep/1.
+`[x` of group `a` is not a glob: unclosed character class; missing ']'.
+`groups.0.points`: -1 points make no sense; write a number from 0 to 1e9
+two groups are named `a`. Rename one.
+group `easy` requires `esay`, but no group has that name. Did you mean `easy`?
+the groups require each other in a cycle: a -> b -> a. Remove one `requires`.
+`r/*` of group `a` matches no case yet. Run `judge gen` to write the generated ones.
+`generate.0.name`: `../r` cannot name a case. Write a relative path such as `secret/random`, with no part that is hidden or called `in`, `out`, `solutions` or `target`
+`{sed}` means nothing. Write `{seed}` or `{index}`.
+p/gen.py does not exist. Did you mean p/gen.rs?
+`generate.0.count`: 0 makes no sense here; write a whole number from 1 to 100000
+the case `r/1` is generated twice. Change one `name`.
+"#]]);
 }
 
 #[test]
