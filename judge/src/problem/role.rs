@@ -146,7 +146,9 @@ fn word_marker(file: &str) -> Option<Marker> {
 /// Whether the name is the marker and at most a number.
 fn is_numbered(file: &str, marker: &Marker) -> bool {
     let rest = without_text_extension(&file[marker.end..]).trim_start_matches(is_separator);
-    marker.start == 0 && (rest.is_empty() || is_number(rest))
+    // `ans_0.txt` is a case whose answer is 0.
+    let is_description = file.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("ans_"));
+    marker.start == 0 && !is_description && (rest.is_empty() || is_number(rest))
 }
 
 pub fn is_number(text: &str) -> bool {

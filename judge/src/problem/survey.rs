@@ -80,9 +80,10 @@ impl Surveyor<'_> {
         if has("problem.json", false) || has("task.yaml", false) || package_format(path).is_some() {
             return Findings::one(path, Evidence::Sure);
         }
+        let is_served = tree.is_some_and(|tree| tree.serves(name));
         let is_collection = name == "problems";
         if !is_collection && !has("problems", true) && (has("cases", true) || has("submissions", true)) {
-            return Findings::one(path, Evidence::Evident);
+            return Findings::one(path, if is_served { Evidence::Sure } else { Evidence::Evident });
         }
 
         let own_tree =
@@ -127,7 +128,6 @@ impl Surveyor<'_> {
             return all;
         }
 
-        let is_served = tree.is_some_and(|tree| tree.serves(name));
         let is_role_folder = role::of(&format!("{name}/file")).role == Role::Input;
         let with_cases: Vec<_> = children.into_iter().filter(|(_, child)| !child.is_empty()).collect();
         if !loose.has_input && with_cases.is_empty() && !(is_role_folder && !files.is_empty()) {

@@ -35,8 +35,9 @@ fn outcome(run: &Run) -> Value {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(fields) => {
-                fields
-                    .retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib", "ms", "cached"].contains(&&**key));
+                fields.retain(|key, _| {
+                    !["cpu_ms", "wall_ms", "memory_kib", "ms", "cached", "notes"].contains(&&**key)
+                });
                 fields.values_mut().for_each(strip);
             }
             _ => {}
