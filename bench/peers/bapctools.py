@@ -1,0 +1,21 @@
+"""BAPCtools."""
+
+from pathlib import Path
+
+from measure import Command, Contender, Run, require
+from peers.kattis import keep_current, write_package
+from task import Task
+
+
+def judging(home: Path, task: Task, folder: Path, jobs: int) -> Contender:
+    submission = write_package(task, folder / "task")
+
+    def check(run: Run) -> None:
+        verdict = "AC" if task.right else "WA"
+        summary = [line for line in run.output.splitlines() if submission.name in line]
+        require(any(verdict in line.split() for line in summary), "wrong verdict")
+        require(run.status == (not task.right), f"exit status {run.status}")
+
+    flags = ["--no-generate", "--no-test-case-sanity-checks", "--no-bar", "-j", str(jobs)]
+    command: Command = [home / "bin/bt", "run", *flags]
+    return Contender("BAPCtools", command, check, lambda: keep_current(task.source, submission), folder / "task")

@@ -1,0 +1,26 @@
+"""Each row sets up its work, races the contenders, and yields lines of the table."""
+
+from collections.abc import Callable, Iterator
+
+from rows import debug, edit, interactive, isolation, output, scale, stress, tiny, verify
+from table import Line
+from workshop import Workshop
+
+ROWS: dict[str, Callable[[Workshop], Iterator[Line]]] = {
+    "one": tiny.one,
+    "thousand": tiny.thousand,
+    "output": output.right,
+    "wrong": output.wrong,
+    "floats": output.floats,
+    "edit": edit.edit,
+    "stress": stress.stress,
+    "isolation": isolation.cost,
+    "busy": isolation.busy,
+    "interactive": interactive.round_trips,
+    "verify": verify.shipped,
+    "debug": debug.debug,
+    "scale-cases": scale.more_cases,
+    "scale-output": scale.more_output,
+    "many": scale.more_problems,
+    "contest": verify.contest,
+}
