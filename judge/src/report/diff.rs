@@ -35,8 +35,8 @@ pub struct Row {
 
 /// The rows of a side-by-side diff.
 pub fn rows(expected: &Excerpt, output: &Excerpt) -> Vec<Row> {
-    let (expected_before, expected_rest) = split_at_focus(expected);
-    let (output_before, output_rest) = split_at_focus(output);
+    let (expected_before, expected_rest) = split_at_focus(expected, output);
+    let (output_before, output_rest) = split_at_focus(output, expected);
 
     // What precedes the mismatch was accepted, even if it is spelt differently.
     let context = expected_before.len().max(output_before.len());
@@ -68,9 +68,17 @@ fn texts(lines: &[Line]) -> Vec<&str> {
     lines.iter().map(|line| line.text.as_str()).collect()
 }
 
-fn split_at_focus(excerpt: &Excerpt) -> (&[Line], &[Line]) {
-    let focus = excerpt.focus.map_or(0, |(line, _)| line);
-    excerpt.lines.split_at(excerpt.lines.iter().take_while(|line| line.number < focus).count())
+/// The lines that were accepted whole, and the rest.
+fn split_at_focus<'a>(excerpt: &'a Excerpt, other: &Excerpt) -> (&'a [Line], &'a [Line]) {
+    let (focus, column) = excerpt.focus.unwrap_or_default();
+    // A text with no final newline ends within its last line, while the other has begun the next.
+    let is_used_up = |line: &Line| {
+        column > 1
+            && column.saturating_sub(line.column) >= line.text.chars().count() as u64
+            && other.focus.is_some_and(|(_, column)| column == 1)
+    };
+    let accepted = |line: &&Line| line.number < focus || line.number == focus && is_used_up(line);
+    excerpt.lines.split_at(excerpt.lines.iter().take_while(accepted).count())
 }
 
 type Pair = (Option<usize>, Option<usize>);
@@ -262,6 +270,13 @@ mod tests {
     fn a_stray_line_is_an_insertion_but_a_wrong_answer_is_not_a_shift() {
         assert_eq!(drawn("1\n2", "debug\n1\n2", (1, 1), 80), ["|[debug]", "1|1", "2|2"]);
         assert_eq!(drawn("NO\nYES\nYES", "YES\nYES\nYES", (1, 1), 80), ["[NO]|[YES]", "YES|YES", "YES|YES"]);
+    }
+
+    #[test]
+    fn output_that_stops_early_is_not_blamed_for_its_last_line() {
+        let rows = rows(&excerpt("1\n2", (2, 1)), &excerpt("1", (1, 2)));
+        let shapes: Vec<_> = rows.iter().map(|row| (row.differs, row.output.is_some())).collect();
+        assert_eq!(shapes, [(false, true), (true, false)]);
     }
 
     #[test]

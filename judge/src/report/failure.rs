@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::diff::{self, Cell, Row};
-use super::styled::{Styled, Tone, clip, first_lines};
+use super::styled::{Styled, Tone, clip, clip_middle, first_lines};
 use super::wording;
 use crate::results::{CaseResult, Crash, Detail, Excerpt, Line, Side, Utterance};
 
@@ -130,6 +130,8 @@ impl Layout {
             || stderr.lines.last().is_some_and(|last| last.number > stderr.lines.len() as u64);
         let shown = head.iter().chain(&rest[left_out..]).map(|line| {
             let text = line.text.trim_end().replace('\t', "    ");
+            // A stack frame ends with its file and line, after a path that matters less.
+            let text = if line.cut { text } else { clip_middle(&text, self.columns(digits)) };
             self.cell(&Cell::new(&Line { text, ..*line }), '|', digits)
         });
         [heading("stderr", if is_part { " (part)" } else { "" })].into_iter().chain(shown).collect()

@@ -101,7 +101,9 @@ impl Styled {
         let mut line = self;
         for paragraph in text.trim_end().lines() {
             let mut used = line.width();
-            for (index, word) in paragraph.replace('\t', "    ").split(' ').enumerate() {
+            // A tab that indents is layout; any other may be the very thing that is being quoted.
+            let tabs = paragraph.len() - paragraph.trim_start_matches('\t').len();
+            for (index, word) in paragraph.replacen('\t', "    ", tabs).split(' ').enumerate() {
                 let word = clip(word, LONGEST_WORD);
                 if index > 0 && used + 1 + word.width() > width {
                     lines.push(std::mem::replace(&mut line, Self::indent(indent)));
@@ -135,6 +137,15 @@ pub fn clip(text: &str, columns: usize) -> String {
 /// As [`clip`], but keeps the end, which is the telling part of a path.
 pub fn clip_start(text: &str, columns: usize) -> String {
     keep_columns(safe::visible(text).chars().rev(), columns).chars().rev().collect()
+}
+
+/// As [`clip`], but keeps both ends.
+pub fn clip_middle(text: &str, columns: usize) -> String {
+    let text = safe::visible(text);
+    if text.width() <= columns {
+        return text;
+    }
+    clip(&text, columns / 2 + 1) + clip_start(&text, columns - columns / 2).trim_start_matches('…')
 }
 
 fn keep_columns(text: impl Iterator<Item = char> + Clone, columns: usize) -> String {
