@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::reports::{HOSTILE, HOSTILE_NAME};
-use crate::support::{Desk, Run, needs};
+use crate::support::{Desk, ECHO, Run, needs};
 use crate::terminal::problem;
 
 /// Loads `r.html` and returns what the body of a JavaScript function returns there.
@@ -84,4 +84,23 @@ fn a_solutions_name_and_output_stay_text() {
         const text = document.querySelector('main').textContent;
         return [all('main script, img, [onfocus]').length, text.includes('<script>alert(1)'), text.includes('<img src')];";
     assert_eq!(evaluate(&desk, &[], script), json!([0, true, true]));
+}
+
+#[test]
+fn the_page_works_at_ten_thousand_results() {
+    needs!("chromium");
+    let desk = Desk::new();
+    for number in 1..=1000 {
+        desk.case(&format!("p/{number}"), "1\n", if number % 100 == 0 { "2\n" } else { "1\n" });
+    }
+    for number in 0..10 {
+        desk.write(&format!("p/s{number}.rs"), ECHO);
+    }
+    desk.judge("p -q --html r.html").exits(1);
+    let script = "
+        all('.cases a')[0].focus();
+        for (const key of [...Array(9).fill('ArrowDown'), 'End']) press(key);
+        document.activeElement.click();
+        return [all('.cases a').length, all('.diff').length, document.activeElement.parentNode.id];";
+    assert_eq!(evaluate(&desk, &[], script), json!([10_000, 100, "p0s9c999"]));
 }

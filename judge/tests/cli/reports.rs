@@ -34,7 +34,9 @@ fn junit_has_a_test_for_each_case_and_for_each_failed_build() {
     needs!("python3");
     let desk = problem("1\n", "1\n", "print(1)\n");
     desk.case("p/secret/1", "2\n", "2\n");
-    assert_data_eq!(desk.judge("p --junit -").exits(1).stdout, str![[r#"
+    assert_data_eq!(
+        desk.judge("p --junit -").exits(1).stdout,
+        str![[r#"
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="judge" tests="2" skipped="0" failures="1" errors="0">
     <testsuite name="p/a.py" tests="2" skipped="0" errors="0" failures="1" time="[..]">
@@ -50,7 +52,8 @@ fn junit_has_a_test_for_each_case_and_for_each_failed_build() {
     </testsuite>
 </testsuites>
 
-"#]]);
+"#]]
+    );
 
     desk.write("broken.rs", "fn main() { 1 }\n");
     let xml = desk.judge("p -s broken.rs --junit -").exits(1).stdout;
@@ -90,7 +93,9 @@ fn markdown_puts_failures_first() {
     needs!("python3");
     let desk = problem("1\n", "1\n", "print(1)\n");
     desk.write("p/b.py", "print(2)\n");
-    assert_data_eq!(desk.judge("p --markdown -").exits(1).stdout, str![[r#"
+    assert_data_eq!(
+        desk.judge("p --markdown -").exits(1).stdout,
+        str![[r#"
 ## ❌ 1 of 2 solutions accepted
 
 |  | problem | solution | verdict | passed | time | memory |
@@ -111,7 +116,8 @@ b.py: wrong answer on sample/1 (p/sample/1.in)
 ```
 
 
-"#]]);
+"#]]
+    );
 }
 
 #[test]

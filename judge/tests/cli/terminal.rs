@@ -30,7 +30,9 @@ fn a_wrong_answer_shows_its_input_diff_and_stderr() {
         "import sys\nprint('first\\n1 Beerus 3\\nlast')\nprint('thinking', file=sys.stderr)\n",
     );
     desk.case("p/secret/1", "1\n", "first\n1 Beerus 3\nlast\n").case("p/secret/2", "2\n", "no\n");
-    assert_data_eq!(desk.judge("p").exits(1).stdout, str![[r#"
+    assert_data_eq!(
+        desk.judge("p").exits(1).stdout,
+        str![[r#"
 p  2 s, 1 GiB, 3 cases
 
   a.py  WA  W.W  1/3 [..]
@@ -51,12 +53,16 @@ a.py: wrong answer on sample/1 (p/sample/1.in)
 
 0 of 1 solution accepted
 
-"#]]);
-    assert_data_eq!(desk.judge("p -q").exits(1).stdout, str![[r#"
+"#]]
+    );
+    assert_data_eq!(
+        desk.judge("p -q").exits(1).stdout,
+        str![[r#"
 p: a.py: wrong answer on sample/1
 0 of 1 solution accepted
 
-"#]]);
+"#]]
+    );
     desk.judge("p -v").says("a.py: wrong answer on secret/2").says("secret/1 AC");
 }
 
@@ -94,7 +100,9 @@ fn output_that_nothing_checks_is_shown() {
     needs!("python3");
     let desk = Desk::new();
     desk.write("p/1.in", "20\n").write("p/2.in", "21\n").write("p/a.py", "print(2 * int(input()))\n");
-    assert_data_eq!(explanation(&desk.judge("p").exits(2)), str![[r#"
+    assert_data_eq!(
+        explanation(&desk.judge("p").exits(2)),
+        str![[r#"
 a.py: unchecked output on 1 (p/1.in)
   there is no expected file[..]
   input
@@ -112,7 +120,8 @@ a.py: unchecked output on 2 (p/2.in)
 
 0 of 1 solution accepted
 
-"#]]);
+"#]]
+    );
 }
 
 #[test]
@@ -141,7 +150,9 @@ fn verify_shows_the_matrix_and_explains_only_surprises() {
     desk.write("p/submissions/wrong_answer/two.py", "print(min(2, int(input())))\n");
     desk.write("p/submissions/run_time_error/fine.py", "print(int(input()))\n");
     let before_notes = |run: Run| run.stdout.split("note: ").next().unwrap().to_owned();
-    assert_data_eq!(before_notes(desk.judge("verify p").exits(1)), str![[r#"
+    assert_data_eq!(
+        before_notes(desk.judge("verify p").exits(1)),
+        str![[r#"
 p  2 s, 1 GiB, 3 cases
 
                           expected  got  1       time
@@ -153,7 +164,8 @@ p  2 s, 1 GiB, 3 cases
 run_time_error/fine.py: expected RE, got accepted
 
 
-"#]]);
+"#]]
+    );
     desk.judge("verify p").exits(1).says("WA WA ,,w").says(", w reused").says("9 results reused");
 }
 
@@ -210,4 +222,29 @@ fn on_terminal(desk: &Desk, args: &str, no_color: &str) -> String {
     let _ = File::from(screen).read_to_end(&mut shown);
     judge.wait().unwrap();
     String::from_utf8(shown).unwrap()
+}
+
+#[test]
+fn a_failed_interaction_shows_who_said_what() {
+    needs!("python3");
+    let desk = problem("7\n", "7\n", "print(int(input()) + 1)\n");
+    desk.write(
+        "p/interactor.py",
+        "import sys\nprint(41, flush=True)\nprint('bad', input(), file=sys.stderr)\nsys.exit(1)\n",
+    );
+    desk.judge("p").exits(1).says("bad 42").says("end of the transcript interactor > 41 solution > 42");
+}
+
+#[test]
+fn scores_are_shown_with_their_groups() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.case("p/small/1", "1\n", "1\n").case("p/large/1", "2\n", "2\n").write("p/a.py", "print(1)\n");
+    let group =
+        |name, points| serde_json::json!({"name": name, "cases": format!("{name}/*"), "points": points});
+    desk.write(
+        "p/problem.json",
+        format!(r#"{{"groups": [{}, {}]}}"#, group("small", 30), group("large", 70)),
+    );
+    desk.judge("p").exits(1).says("30/100 small: 30/30, large: 0/70 WA");
 }
