@@ -109,7 +109,6 @@ const NAMESPACE_FLAGS: c_int =
 const F_SETOWN_EX: c_int = 15;
 
 pub struct Policy {
-    pub pass: Pass,
     /// There is no PID namespace, so the filter keeps a run in its group and its signals in the run.
     pub shares_processes: bool,
     /// Landlock is too old to know of truncation.
@@ -141,12 +140,15 @@ fn when_masked(argument: u32, mask: c_int, value: c_int, action: u32) -> Test {
 }
 
 /// Gives the descriptor on which the referee is asked.
-pub fn load(policy: &Policy) -> io::Result<OwnedFd> {
+pub fn load(pass: Pass, policy: Option<&Policy>) -> io::Result<OwnedFd> {
     let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("this CPU is not supported"))?;
-    let mut program = Program { code: Vec::new(), pass: policy.pass.0 as u64 };
-    program.code.extend([load_word(4), jump(BPF_JEQ, architecture, 1, 0), give(fail(ENOSYS)), load_word(0)]);
-    add_rules(&mut program, policy);
-    program.code.extend([jump(BPF_JGE, FIRST_RECENT, 0, 1), give(fail(ENOSYS)), give(ALLOW)]);
+    let unknown = if policy.is_some() { fail(ENOSYS) } else { ALLOW };
+let mut program = Program { code: Vec::new(), pass: pass.0 as u64 };
+    program.code.extend([load_word(4), jump(BPF_JEQ, architecture, 1, 0), give(unknown), load_word(0)]);
+    // The last moment at which a process's own peak memory can be read.
+program.rule(&[SYS_exit_group], &[], ASK);
+if let Some(policy) = policy { add_rules(&mut program, policy); }
+    program.code.extend([jump(BPF_JGE, FIRST_RECENT, 0, 1), give(unknown), give(ALLOW)]);
     let filter = sock_fprog { len: program.code.len() as u16, filter: program.code.as_mut_ptr() };
     // Without SPEC_ALLOW some kernels turn on mitigations that would slow the program being timed.
     let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
@@ -155,6 +157,8 @@ pub fn load(policy: &Policy) -> io::Result<OwnedFd> {
         // SAFETY: `filter` points at live instructions, which the kernel copies.
         let listener = unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter) };
         if listener >= 0 {
+            // SAFETY: the request takes a number. It has the two sides trade places on one core (Linux 6.6).
+            let _ = unsafe { pass.call(SYS_ioctl, [listener as usize, SECCOMP_IOCTL_NOTIF_SET_FLAGS as usize, 1, 0]) };
             // SAFETY: the call made this descriptor, and nothing else owns it.
             return Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) });
         }

@@ -15,6 +15,7 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
+pub use referee::Notice;
 use referee::Referee;
 use rustix::process::{DumpableBehavior, Signal};
 use rustix::thread::{CapabilitySet, CapabilitySets};
@@ -65,16 +66,16 @@ pub fn before_fork(backend: Backend) -> io::Result<()> {
 /// Also gives the names in the working folder that belong to the sandbox.
 pub fn after_fork(backend: Backend, view: &View, home: &Path) -> io::Result<(Option<Guard>, Vec<OsString>)> {
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let mut kept = Vec::new();
-    match backend {
-        Backend::Off => return Ok((None, kept)),
-        Backend::Landlock => {}
-        Backend::Namespaces => kept = namespaces::enter_root(view)?,
-    }
+    let kept = if backend == Backend::Namespaces { namespaces::enter_root(view)? } else { Vec::new() };
     let mut random = [0; size_of::<usize>()];
     std::fs::File::open("/dev/urandom")?.read_exact(&mut random)?;
     let pass = Pass(usize::from_ne_bytes(random));
     rustix::thread::set_no_new_privs(true)?;
+    if backend == Backend::Off {
+        // This filter refuses nothing, and only makes the measurement of small programs finer.
+        let guard = |listener| Guard { pass, backend, listener, rules: None, writable: Vec::new() };
+        return Ok((filter::load(pass, None).ok().map(guard), kept));
+    }
     let rules = match (backend, landlock::Rules::new(view, home, backend)) {
         (Backend::Landlock, rules) => Some(step("use Landlock", rules.and_then(landlock::Rules::tried))?),
         (_, Ok(rules)) => rules.restrict(false).map(|()| None)?,
@@ -91,13 +92,12 @@ pub fn after_fork(backend: Backend, view: &View, home: &Path) -> io::Result<(Opt
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     }
     let policy = filter::Policy {
-        pass,
         shares_processes: backend == Backend::Landlock,
         guards_truncation: rules.as_ref().is_some_and(|rules| !rules.covers_truncation()),
         // A signal can interrupt a gated fork, which the shells in toolchains do not expect.
         gates_forks: view.write.is_empty(),
     };
-    let listener = step("load a seccomp filter", filter::load(&policy))?;
+    let listener = step("load a seccomp filter", filter::load(pass, Some(&policy)))?;
     let writable = [home.to_owned()].into_iter().chain(view.write.iter().map(PathBuf::from)).collect();
     Ok((Some(Guard { pass, backend, listener, rules, writable }), kept))
 }

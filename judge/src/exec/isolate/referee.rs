@@ -29,6 +29,13 @@ pub struct Referee<'a> {
     shared_memory_left: u64,
 }
 
+/// What the supervisor should know of a call.
+pub enum Notice {
+    Refused(Refusal),
+    /// This thread is about to end its process, which still has its memory.
+    Exiting(i32),
+}
+
 enum Answer {
     GoAhead,
     Return(i64),
@@ -47,11 +54,12 @@ impl<'a> Referee<'a> {
         Self { guard, leader, tasks: 1, shared_memory_left: memory.saturating_mul(2) }
     }
 
-    /// Answers one waiting call, and says what was refused if that is worth telling.
-    pub fn answer(&mut self, count_tasks: &dyn Fn() -> usize) -> Option<Refusal> {
+    /// Answers one waiting call, after giving notice of it if it is worth that.
+    pub fn answer(&mut self, count_tasks: &dyn Fn() -> usize, notice: &mut dyn FnMut(Notice)) {
         // SAFETY: all zeros is a valid value, and is what the kernel demands.
         let mut asked: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked).ok()?;
+        if self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked).is_err() { return; }
+        if libc::c_long::from(asked.data.nr) == libc::SYS_exit_group { notice(Notice::Exiting(asked.pid as i32)); }
         let call = Call { id: asked.id, task: asked.pid, arguments: asked.data.args };
         let answer = self.decide(asked.data.nr.into(), &call, count_tasks);
         let answer = answer.unwrap_or_else(|error| Answer::Fail(error.raw_os_error().unwrap_or(libc::EPERM)));
@@ -63,7 +71,7 @@ impl<'a> Referee<'a> {
         }
         // This fails only if the caller has died.
         let _ = self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
-        if let Answer::Refuse(_, refusal) = answer { Some(refusal) } else { None }
+        if let Answer::Refuse(_, refusal) = answer { notice(Notice::Refused(refusal)); }
     }
 
     fn decide(
@@ -74,7 +82,8 @@ impl<'a> Referee<'a> {
     ) -> io::Result<Answer> {
         let [first, second, third, fourth, ..] = call.arguments;
         Ok(match number {
-            libc::SYS_clone => self.fork(count_tasks),
+            libc::SYS_exit_group => Answer::GoAhead,
+libc::SYS_clone => self.fork(count_tasks),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_fork | libc::SYS_vfork => self.fork(count_tasks),
             libc::SYS_mmap => match self.shared_memory_left.checked_sub(second) {

@@ -1,6 +1,5 @@
 //! The worker process. It forks once: the parent only tidies up after the child, which serves runs.
-//! The fork also makes it PID 1 of a new namespace, and leaves it with little resident memory, which
-//! matters because a program's `ru_maxrss` starts at its parent's.
+//! The fork also makes that child PID 1 of a new namespace.
 
 mod log;
 mod spawn;
@@ -49,7 +48,12 @@ pub fn main() -> ! {
         }
         outcome
     });
-    signal_hook::low_level::exit(i32::from(served.is_err()))
+    let status = i32::from(served.is_err());
+    // Not `exit_group`, which the filter would hold for this very process to answer.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointers, and ends the only thread.
+    unsafe { libc::syscall(libc::SYS_exit, status) };
+    signal_hook::low_level::exit(status)
 }
 
 /// Descriptors and ignored signals that the judge's own caller left open must not reach a program.
@@ -89,12 +93,12 @@ fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
             Folder::at(&folder, Vec::new())?.clear().and_then(|()| std::fs::remove_dir(folder))
         });
     }
-    let (mut station, kept) = Station::new(socket.try_clone()?, flags, &setup, temporary)?;
+    let (station, kept) = Station::new(socket.try_clone()?, flags, &setup, temporary)?;
     wire::send(socket, &Ready::Ok(kept), &[station.folders[0].as_fd()])?;
     drop(setup);
     while let Ok((request, stdio)) = wire::receive(socket) {
         if let Request::Run(run) = request {
-            let Ok(reply) = supervise::run(&mut station, &run, stdio) else { break };
+            let Ok(reply) = supervise::run(&station, &run, stdio) else { break };
             if wire::send(socket, &reply, &[]).is_err() {
                 break;
             }
@@ -155,7 +159,7 @@ impl Station {
     /// Sends a signal to every process of the run that `leader` began.
     fn signal_all(&self, leader: i32, signal: i32) {
         #[cfg(target_os = "linux")]
-        if let Some(guard) = &self.guard {
+        if let Some(guard) = self.guard.as_ref().filter(|_| self.backend != Backend::Off) {
             return guard.signal_all(leader, signal);
         }
         tree::signal_descendants(Some(leader), signal);

@@ -14,6 +14,8 @@ use rustix::fs::OFlags;
 
 use super::log::Log;
 use super::{Station, spawn, tree};
+#[cfg(target_os = "linux")]
+use crate::exec::isolate::Notice;
 use crate::exec::wire::{self, Reply, Request, Run};
 use crate::exec::{Exit, Facts, Limit, Refusal, Waiting};
 use crate::results::Backend;
@@ -26,6 +28,8 @@ const TICKS_PER_SURVEY: u32 = 4;
 const MOST_STRETCH: u32 = 20;
 /// For builds, whose forks are counted here and not gated one by one.
 const MOST_TASKS: u64 = 1024;
+/// The kernel counts resident pages per core, and adds them up only now and then.
+const COUNTER_DRIFT: u64 = 1 << 20;
 
 struct Watch<'a> {
     run: &'a Run,
@@ -41,8 +45,11 @@ struct Watch<'a> {
     /// The last reading of each process: nobody reports one whose parent ignores SIGCHLD.
     cpu_seen: HashMap<i32, Duration>,
     cpu_reaped: Duration,
-    memory: u64,
-    last_shared: u64,
+    /// The highest that is known to be the program's own.
+memory: u64,
+/// A `ru_maxrss` that may be the worker's, since a program starts with that of its parent.
+memory_at_most: u64,
+last_shared: u64,
     stack: u64,
     exit: Option<Exit>,
     limit: Option<Limit>,
@@ -56,7 +63,7 @@ enum End {
 }
 
 /// An error means that the judge is gone.
-pub fn run(station: &mut Station, run: &Run, stdio: Vec<OwnedFd>) -> io::Result<Reply> {
+pub fn run(station: &Station, run: &Run, stdio: Vec<OwnedFd>) -> io::Result<Reply> {
     let (stderr, stderr_writer) = io::pipe()?;
     rustix::fs::fcntl_setfl(&stderr, OFlags::NONBLOCK)?;
     let stdin = stdio.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
@@ -96,7 +103,7 @@ pub fn run(station: &mut Station, run: &Run, stdio: Vec<OwnedFd>) -> io::Result<
         cpu,
         wall,
         queued: watch.queued.values().sum(),
-        memory: watch.memory,
+        memory: if watch.memory == 0 { watch.memory_at_most } else { watch.memory },
         deep_stack: watch.stack > watch.memory / 2,
         waiting: watch.waiting,
         refusal: watch.refusal,
@@ -120,7 +127,7 @@ impl<'a> Watch<'a> {
             queued: HashMap::new(),
             cpu_seen: HashMap::new(),
             cpu_reaped: Duration::ZERO,
-            memory: 0,
+            memory: 0, memory_at_most: 0,
             last_shared: 0,
             stack: 0,
             exit: None,
@@ -178,7 +185,10 @@ impl<'a> Watch<'a> {
             }
             #[cfg(target_os = "linux")]
             if let Some(referee) = referee.as_mut().filter(|_| is_ready(5)) {
-                self.refusal = referee.answer(&tree::task_count).or(self.refusal);
+                referee.answer(&tree::task_count, &mut |notice| match notice {
+    Notice::Refused(refusal) => self.refusal = Some(refusal),
+    Notice::Exiting(task) => self.memory = self.memory.max(tree::peak_memory(task)),
+});
             }
             let now = Instant::now();
             if now >= next_tick {
@@ -210,14 +220,16 @@ impl<'a> Watch<'a> {
     fn sample(&mut self, station: &Station, stdout: BorrowedFd<'_>) -> Option<Limit> {
         let command = &self.run.command;
         let members = tree::members(Some(self.leader));
-        let readings: Vec<(i32, tree::Reading)> =
+        let mut readings: Vec<(i32, tree::Reading)> =
             members.iter().filter_map(|&pid| Some((pid, tree::read(pid)?))).collect();
-        let mut cpu = self.cpu_reaped;
+        // Until then the leader's memory is the worker's.
+readings.retain(|(pid, reading)| !(reading.is_fork && *pid == self.leader));
+let mut cpu = self.cpu_reaped;
         for (pid, reading) in &readings {
             cpu += reading.cpu + reading.children_cpu;
             self.cpu_seen.insert(*pid, reading.cpu);
             self.stack = self.stack.max(reading.stack);
-            self.memory = self.memory.max(reading.resident);
+            self.memory = self.memory.max(reading.resident).max(reading.peak);
         }
         let together = readings.iter().map(|(_, reading)| reading.resident).sum::<u64>();
         if together > self.memory {
@@ -290,8 +302,11 @@ impl<'a> Watch<'a> {
             }
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             self.cpu_reaped += time(usage.ru_utime) + time(usage.ru_stime);
-            let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-            self.memory = self.memory.max(usage.ru_maxrss as u64 * unit);
+            let peak = peak_of(&usage);
+            if peak > self.memory {
+                let figure = if peak > own_peak() + COUNTER_DRIFT { &mut self.memory } else { &mut self.memory_at_most };
+                *figure = peak.max(*figure);
+            }
             if pid == self.leader && self.exit.is_none() {
                 let signalled = libc::WIFSIGNALED(status);
                 self.exit = Some(if signalled {
@@ -313,6 +328,19 @@ impl<'a> Watch<'a> {
             let _ = poll(&mut [PollFd::new(&station.exits, PollFlags::IN)], TICK);
             let _ = (&station.exits).read(&mut [0; 256]);
         }
+    }
+}
+
+fn peak_of(usage: &libc::rusage) -> u64 {
+    usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 }
+}
+
+fn own_peak() -> u64 {
+    // SAFETY: all zeros is a valid `rusage`, and the pointer is to a live local.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        peak_of(&usage)
     }
 }
 

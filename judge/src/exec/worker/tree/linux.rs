@@ -39,8 +39,11 @@ pub fn task_count() -> usize {
 
 // Positions in `stat`, counted after the name.
 const PARENT: usize = 1;
+const FLAGS: usize = 6;
 const USER_TIME: usize = 11;
 const THREADS: usize = 17;
+
+const PF_FORKNOEXEC: u64 = 0x40;
 
 fn stat(pid: i32) -> Option<Vec<u64>> {
     let text = text(pid, "stat")?;
@@ -62,9 +65,15 @@ pub fn read(pid: i32) -> Option<Reading> {
         children_cpu: time(USER_TIME + 2),
         // Page tables count, since reading a sparse mapping can make gigabytes of them.
         resident: size("\nVmRSS:") + size("\nVmPTE:"),
-        stack: size("\nVmStk:"),
+        peak: size("\nVmHWM:"),
+stack: size("\nVmStk:"),
         threads: fields[THREADS],
+is_fork: fields[FLAGS] & PF_FORKNOEXEC != 0,
     })
+}
+
+pub fn peak_memory(task: i32) -> u64 {
+    text(task, "status").and_then(|status| kibibytes(&status, "\nVmHWM:")).unwrap_or(0)
 }
 
 /// Its resident bytes, with each shared page split among those who share it.

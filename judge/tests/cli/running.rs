@@ -1,0 +1,93 @@
+//! `judge run`: order, choice and exit statuses.
+
+use crate::support::{Desk, ECHO, Run, repository};
+
+const ZERO: &str = "fn main() { println!(\"0\"); }\n";
+
+/// `zero.rs` fails from the third case on.
+fn problem(desk: &Desk, name: &str) {
+    for (case, text) in [("sample/1", "0\n"), ("secret/1", "0\n"), ("secret/2", "2\n"), ("secret/10", "10\n")] {
+        desk.case(&format!("{name}/cases/{case}"), text, text);
+    }
+    desk.write(&format!("{name}/solutions/echo.rs"), ECHO);
+}
+
+/// The report without what is measured.
+fn stable(run: &Run) -> String {
+    let measured = ["\"cpu_ms\"", "\"wall_ms\"", "\"memory_kib\"", "\"ms\"", "\"cached\""];
+    format!("{:#}", run.report()).lines().filter(|line| !measured.iter().any(|field| line.contains(field))).collect()
+}
+
+#[test]
+fn the_shipped_problems_pass_and_a_wrong_submission_shows_its_diff() {
+    let desk = Desk::new();
+    let judge = |args: &str| Run::of(desk.command(args).current_dir(repository()));
+    assert_eq!(judge("problems --json -").exits(0).report()["problems"].as_array().unwrap().len(), 6);
+    let wrong = judge("problems/coin-tower -s problems/coin-tower/submissions/wrong_answer/greedy.rs").exits(1).says("line 1, column 1");
+    let again = wrong.stdout.lines().find_map(|line| line.trim().strip_prefix("again: judge ")).unwrap();
+    assert_eq!(judge(&format!("{again} --json -")).exits(1).verdicts("greedy.rs"), "WA");
+}
+
+#[test]
+fn the_report_is_the_same_for_any_number_of_jobs() {
+    let desk = Desk::new();
+    for name in ["all/a", "all/b"] {
+        problem(&desk, name);
+        desk.write(&format!("{name}/solutions/a_zero.rs"), ZERO);
+    }
+    for flags in ["", "--fail-fast"] {
+        let alone = stable(&desk.json(&format!("all -j1 {flags}")).exits(1));
+        for jobs in [2, 7] {
+            assert_eq!(stable(&desk.json(&format!("all -j{jobs} {flags}"))), alone);
+        }
+    }
+    let run = desk.json("all --fail-fast");
+    assert_eq!(run.verdicts("a_zero.rs"), "AC AC WA SKIP");
+    assert_eq!(run.verdicts("echo.rs"), "SKIP SKIP SKIP SKIP");
+}
+
+#[test]
+fn the_highest_status_wins_and_a_broken_problem_stops_no_other() {
+    let desk = Desk::new();
+    ["all/a", "all/b", "all/c"].into_iter().for_each(|name| problem(&desk, name));
+    desk.write("all/a/solutions/zero.rs", ZERO);
+    desk.judge("all").exits(1);
+    desk.write("all/b/problem.json", "{");
+    assert_eq!(desk.json("all").exits(2).report()["problems"][2]["solutions"][0]["verdict"], "AC");
+}
+
+#[test]
+fn cases_are_chosen_by_name_folder_or_glob_and_choosing_none_is_an_error() {
+    let desk = Desk::new();
+    problem(&desk, "p");
+    for (flags, count) in [("--samples", 1), ("-c secret/1", 1), ("-c secret", 3), ("-c '*/1*'", 3), ("-c secret/2 -c sample/1", 2)] {
+        assert_eq!(desk.json(&format!("p {flags}")).exits(0).verdicts("echo.rs").split(' ').count(), count, "{flags}");
+    }
+    desk.judge("p -c smaple/1").exits(2).says("Did you mean sample/1?");
+}
+
+#[test]
+fn overrides_apply_and_the_rerun_command_repeats_them() {
+    let desk = Desk::new();
+    desk.case("p/1", "YES 0.50001\n", "yes 0.5\n").write("p/echo.rs", ECHO);
+    desk.judge("p --ignore-case --tolerance 1e-3").exits(0);
+    let run = desk.json("p --ignore-case -t 1.5s -m 256M").exits(1).says("-c 1 -t 1.5s -m 256M --ignore-case");
+    assert_eq!(run.report()["problems"][0]["time_limit_ms"], 1500);
+    desk.judge("p --tolerance 1e6").exits(2).says("1e-6");
+}
+
+#[test]
+fn an_input_without_an_expected_file_is_never_a_pass() {
+    let desk = Desk::new();
+    desk.write("p/1.in", "shown output\n").write("p/echo.rs", ECHO);
+    assert_eq!(desk.json("p").exits(2).verdicts("echo.rs"), "UNCHECKED");
+    desk.judge("p").says("shown output");
+}
+
+#[test]
+fn cache_clean_empties_the_cache() {
+    let desk = Desk::with_own_cache();
+    desk.case("p/1", "1\n", "1\n").write("p/echo.rs", ECHO).judge("p").exits(0);
+    desk.judge("cache clean").exits(0).says("freed");
+    assert_eq!(desk.json("p").solution("echo.rs")["build"]["cached"], false);
+}

@@ -1,0 +1,115 @@
+//! `judge verify`.
+
+use crate::support::{Desk, Run, needs};
+
+/// Print the number doubled. Every submission does as its folder says.
+fn sound() -> Desk {
+    let desk = Desk::with_own_cache();
+    for number in 1..=6 {
+        desk.case(&format!("p/{number}"), format!("{number}\n"), format!("{}\n", 2 * number));
+    }
+    desk.write("p/problem.json", r#"{"time_limit_ms": 500}"#);
+    desk.write("p/validator.py", "import sys\nn = int(input())\nif n > 100: sys.exit(f'{n} is too big')\n");
+    desk.write("p/submissions/accepted/right.py", "print(2 * int(input()))\n");
+    desk.write("p/submissions/wrong_answer/square.py", "print(int(input()) ** 2)\n");
+    desk.write("p/submissions/run_time_error/crash.py", "print(1 // 0)\n");
+    desk
+}
+
+/// Which of a solution's cases were executed in this call: `"x..."`.
+fn executed(run: &Run, solution: &str) -> String {
+    let cases = run.solution(solution)["cases"].as_array().unwrap().clone();
+    cases.iter().map(|case| if case["cached"] == true || case["verdict"] == "SKIP" { '.' } else { 'x' }).collect()
+}
+
+fn warnings(run: &Run) -> String {
+    run.report()["problems"][0]["warnings"].to_string()
+}
+
+#[test]
+fn a_sound_problem_passes_and_each_submission_stops_once_settled() {
+    needs!("python3");
+    let desk = sound();
+    desk.write("p/submissions/time_limit_exceeded/slow.py", "for _ in range(10 ** 9): print(end='')\n");
+    let run = desk.json("verify p").exits(0).says("6 inputs valid").says("the slowest accepted run takes").says("the fastest too-slow");
+    assert_eq!(warnings(&run), "[]");
+    for (name, verdict) in [("wrong_answer/square.py", "WA"), ("time_limit_exceeded/slow.py", "TLE"), ("run_time_error/crash.py", "RE")] {
+        assert_eq!(run.verdicts(name), format!("{verdict} SKIP SKIP SKIP SKIP SKIP"));
+    }
+}
+
+#[test]
+fn a_submission_with_another_verdict_than_its_folder_fails() {
+    needs!("python3");
+    let desk = sound();
+    desk.write("p/submissions/wrong_answer/uncaught.py", "print(int(input()) * 2)\n");
+    let run = desk.json("verify p").exits(1);
+    assert_eq!(run.solution("wrong_answer/uncaught.py")["ok"], false);
+    assert_eq!(run.solution("wrong_answer/square.py")["ok"], true);
+}
+
+#[test]
+fn an_invalid_input_is_named_with_the_validators_message() {
+    needs!("python3");
+    let desk = sound();
+    desk.case("p/huge", "500\n", "1000\n");
+    desk.judge("verify p").exits(2).says("p/huge.in").says("500 is too big");
+}
+
+#[test]
+fn only_what_an_edit_touches_runs_again() {
+    needs!("python3");
+    let desk = sound();
+    let right = |run: Run| executed(&run, run.report()["problems"][0]["solutions"][0]["name"].as_str().unwrap());
+    assert_eq!(right(desk.json("verify p").exits(0)), "xxxxxx");
+    assert_eq!(right(desk.json("verify p").exits(0)), "......");
+    desk.write("p/3.out", "7\n");
+    assert_eq!(right(desk.json("verify p").exits(1)), "..x...");
+    desk.write("p/3.out", "6\n").write("p/submissions/wrong_answer/square.py", "print(0)\n");
+    let run = desk.json("verify p").exits(0);
+    assert_eq!(executed(&run, "wrong_answer/square.py"), "x.....");
+    assert_eq!(right(run), "......");
+    for afresh in ["verify p -t 3", "verify p --compare exact", "verify p --fresh", "run p"] {
+        assert_eq!(right(desk.json(afresh).exits(0)), "xxxxxx", "{afresh}");
+    }
+    desk.write("p/checker.py", "exit(1)\n");
+    assert_eq!(right(desk.json("verify p").exits(1)), "x.....");
+}
+
+#[test]
+fn a_second_run_executes_nothing() {
+    needs!("python3");
+    let desk = sound();
+    let log = desk.path("log");
+    let logged = |code: &str| format!("open({log:?}, 'a').write('ran')\n{code}");
+    for name in ["validator.py", "submissions/accepted/right.py", "submissions/wrong_answer/square.py"] {
+        desk.write(&format!("p/{name}"), logged(&desk.read(&format!("p/{name}"))));
+    }
+    desk.write("p/checker.py", logged("import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n"));
+    desk.judge("verify p --sandbox off").exits(0);
+    std::fs::remove_file(&log).unwrap();
+    desk.judge("verify p --sandbox off").exits(0);
+    assert!(!log.exists());
+}
+
+#[test]
+fn weak_spots_are_warned_of() {
+    needs!("python3");
+    let desk = sound();
+    desk.case("p/again", "2\n", "4\n").write("p/validator.py", "print()\n");
+    desk.write("p/submissions/wrong_answer/rare.py", "n = int(input())\nprint(0 if n == 3 else 2 * n)\n");
+    desk.write("p/checker.py", "import sys\nout, ans = (open(p, 'rb').read().split() for p in sys.argv[2:])\nsys.exit(bool(out) and out[0].isdigit() and out != ans)\n");
+    let warnings = warnings(&desk.json("verify p").exits(0));
+    for words in ["2 = again", "accepts empty output", "accepts junk output", "validator.py accepts junk", "catches wrong_answer/rare.py: 3"] {
+        assert!(warnings.contains(words), "{words} in {warnings}");
+    }
+    assert!(!warnings.contains("square.py"), "{warnings}");
+}
+
+#[test]
+fn a_tight_time_limit_gets_advice() {
+    needs!("python3");
+    let desk = sound();
+    desk.write("p/submissions/accepted/heavy.py", "import time\nwhile time.process_time() < 0.6: pass\nprint(2 * int(input()))\n");
+    desk.judge("verify p -c 1 -t 1s").exits(0).says("× 2 = at least 1.").says("raise it to");
+}
