@@ -1,15 +1,22 @@
 //! Tests of the real binary, with real compilers on the real kernel. One crate, so that it links once.
 
 mod changed;
+mod checkers;
 mod comparing;
 mod crashes;
 mod finding;
 mod generate;
 mod html;
+mod interruption;
+mod limits;
 mod listen;
+mod machine;
 mod reports;
+mod running;
+mod sandbox;
 mod scaffold;
 mod settings;
 mod shards;
 mod support;
 mod terminal;
+mod verify;
