@@ -112,7 +112,7 @@ static int attempt(void) {
         creat(target, 0600);
         creat("note", 0600);
         setxattr(".", "user.note", "x", 1, 0);
-        mkdir("locked", 0);
+        mkdir("locked", 0500);
         return found;
     }
     exit(2);

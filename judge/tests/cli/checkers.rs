@@ -7,7 +7,10 @@ const KATTIS: &str = r#"{"checker": {"source": "checker.py", "protocol": "kattis
 /// Two cases, on which the solution prints `2` and `3`; the expected files say `1`.
 fn checked_by(checker: &str) -> Desk {
     let desk = Desk::new();
-    desk.case("p/1", "2\n", "1\n").case("p/2", "3\n", "1\n").write("p/solutions/a.rs", ECHO).write("p/checker.py", checker);
+    desk.case("p/1", "2\n", "1\n")
+        .case("p/2", "3\n", "1\n")
+        .write("p/solutions/a.rs", ECHO)
+        .write("p/checker.py", checker);
     desk
 }
 
@@ -36,7 +39,14 @@ fn a_kattis_checker_decides_and_its_message_is_shown() {
 #[test]
 fn a_checker_that_fails_is_a_judge_error_never_a_wrong_answer() {
     needs!("python3");
-    for checker in ["raise ValueError('oops')", "import os; os.abort()", "exit(3)", "exit(42)", "exit(7)", "def broken(:"] {
+    for checker in [
+        "raise ValueError('oops')",
+        "import os; os.abort()",
+        "exit(3)",
+        "exit(42)",
+        "exit(7)",
+        "def broken(:",
+    ] {
         assert_eq!(checked_by(checker).json("p").exits(2).solution("a.rs")["verdict"], "JE", "{checker}");
     }
     let desk = checked_by("exit(0)");
@@ -47,15 +57,20 @@ fn a_checker_that_fails_is_a_judge_error_never_a_wrong_answer() {
 #[test]
 fn a_checker_that_hangs_is_a_judge_error() {
     needs!("python3");
-    let run = checked_by("import time\nend = time.process_time() + 30\nwhile time.process_time() < end: pass\n").json("p -c 1");
+    let run =
+        checked_by("import time\nend = time.process_time() + 30\nwhile time.process_time() < end: pass\n")
+            .json("p -c 1");
     assert_eq!(run.exits(2).says("CPU time").verdicts("a.rs"), "JE");
 }
 
 #[test]
 fn a_checker_that_does_not_compile_or_throws_in_another_language_is_a_judge_error() {
     needs!("javac");
-    let throws = "public class checker { public static void main(String[] a) { throw new IllegalStateException(); } }";
-    for (name, source, words) in [("checker.rs", "fn main() { oops }", "cannot find value"), ("checker.java", throws, "crashed")] {
+    let throws =
+        "public class checker { public static void main(String[] a) { throw new IllegalStateException(); } }";
+    for (name, source, words) in
+        [("checker.rs", "fn main() { oops }", "cannot find value"), ("checker.java", throws, "crashed")]
+    {
         let desk = Desk::new();
         desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO).write(&format!("p/{name}"), source);
         assert_eq!(desk.json("p").exits(2).says(words).solution("a.rs")["verdict"], "JE");
@@ -65,7 +80,9 @@ fn a_checker_that_does_not_compile_or_throws_in_another_language_is_a_judge_erro
 #[test]
 fn partial_scores_count_in_groups_and_are_no_pass() {
     needs!("python3");
-    let desk = checked_by("import sys\nif open(sys.argv[2]).read() == '3\\n':\n    print('points 0.5 half', file=sys.stderr)\n    sys.exit(7)\n");
+    let desk = checked_by(
+        "import sys\nif open(sys.argv[2]).read() == '3\\n':\n    print('points 0.5 half', file=sys.stderr)\n    sys.exit(7)\n",
+    );
     desk.write(
         "p/problem.json",
         r#"{"groups": [{"name": "each", "cases": "*", "points": 40, "scoring": "sum"},
@@ -81,7 +98,9 @@ fn partial_scores_count_in_groups_and_are_no_pass() {
 fn named_files_stand_in_for_stdin_and_stdout() {
     needs!("python3");
     let desk = Desk::new();
-    desk.case("p/1", "7\r\n", "7\n").case("p/2", "8\n", "8\n").write("p/problem.json", r#"{"io": {"input": "cow.in", "output": "cow.out"}}"#);
+    desk.case("p/1", "7\r\n", "7\n")
+        .case("p/2", "8\n", "8\n")
+        .write("p/problem.json", r#"{"io": {"input": "cow.in", "output": "cow.out"}}"#);
     desk.write("p/solutions/files.py", "print('noise')\nopen('cow.out', 'x').write(open('cow.in').read())\n");
     desk.write("p/solutions/stdout.py", "print(open('cow.in').read())\n");
     let run = desk.json("p -j1").exits(1).says("wrote no file cow.out");
@@ -97,7 +116,9 @@ fn interactive(protocol: &str, solution: &str) -> Desk {
     );
     let desk = Desk::new();
     desk.write("p/1.in", "21\n").write("p/interactor.py", interactor).write("p/solutions/a.py", solution);
-    let settings = format!(r#"{{"time_limit_ms": 700, "interactor": {{"source": "interactor.py", "protocol": "{protocol}"}}}}"#);
+    let settings = format!(
+        r#"{{"time_limit_ms": 700, "interactor": {{"source": "interactor.py", "protocol": "{protocol}"}}}}"#
+    );
     desk.write("p/problem.json", settings);
     desk
 }
@@ -116,7 +137,11 @@ fn the_right_side_is_blamed_whichever_ends_first() {
     ];
     for protocol in ["testlib", "kattis"] {
         for (solution, verdict) in table {
-            assert_eq!(interactive(protocol, solution).json("p").verdicts("a.py"), verdict, "{protocol}: {solution}");
+            assert_eq!(
+                interactive(protocol, solution).json("p").verdicts("a.py"),
+                verdict,
+                "{protocol}: {solution}"
+            );
         }
     }
 }
@@ -124,15 +149,23 @@ fn the_right_side_is_blamed_whichever_ends_first() {
 #[test]
 fn a_failed_interaction_shows_the_end_of_its_transcript() {
     needs!("python3");
-    let case = interactive("testlib", "print(int(input()) + 1)").json("p").exits(1).says("not double: 22").first_case();
-    let transcript = serde_json::json!([{"from": "interactor", "text": "21"}, {"from": "solution", "text": "22"}]);
+    let case = interactive("testlib", "print(int(input()) + 1)")
+        .json("p")
+        .exits(1)
+        .says("not double: 22")
+        .first_case();
+    let transcript =
+        serde_json::json!([{"from": "interactor", "text": "21"}, {"from": "solution", "text": "22"}]);
     assert_eq!(case["detail"]["transcript"], transcript);
 }
 
 #[test]
 fn a_deadlock_says_who_was_waiting_and_suggests_a_flush() {
     needs!("python3");
-    let desk = interactive("testlib", "import sys\nsys.stdout.write(f'{2 * int(sys.stdin.readline())}\\n')\nsys.stdin.readline()\n");
+    let desk = interactive(
+        "testlib",
+        "import sys\nsys.stdout.write(f'{2 * int(sys.stdin.readline())}\\n')\nsys.stdin.readline()\n",
+    );
     assert_eq!(desk.json("p").exits(1).says("waiting to read").says("Flush").verdicts("a.py"), "TLE");
 }
 
@@ -150,7 +183,9 @@ fn both_sides_blocking_on_full_pipes_is_a_tle_with_a_transcript() {
 #[test]
 fn an_interactor_that_crashes_is_a_judge_error() {
     needs!("python3");
-    for (interactor, solution) in [("print(1 // 0)", "print(input())"), ("input()\nprint(1 // 0)", "print(1)")] {
+    for (interactor, solution) in
+        [("print(1 // 0)", "print(input())"), ("input()\nprint(1 // 0)", "print(1)")]
+    {
         let desk = interactive("testlib", solution);
         desk.write("p/interactor.py", interactor);
         assert_eq!(desk.json("p").exits(2).says("ZeroDivisionError").verdicts("a.py"), "JE");

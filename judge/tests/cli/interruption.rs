@@ -18,7 +18,11 @@ fn lingering(backend: &str) -> (Desk, Child, String) {
     let (input, mark) = marked("linger");
     let desk = acting(&[&input]);
     std::fs::create_dir(desk.path("temp")).unwrap();
-    let judge = under(backend, &desk, "p -t 30").env("TMPDIR", desk.path("temp")).stdout(Stdio::piped()).spawn().unwrap();
+    let judge = under(backend, &desk, "p -t 30")
+        .env("TMPDIR", desk.path("temp"))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     eventually("the solution starts", || state_of_process_with(&mark).is_some());
     (desk, judge, mark)
 }
@@ -81,7 +85,9 @@ fn time_spent_suspended_is_no_tle() {
     needs!("python3", "ps");
     let desk = Desk::new();
     let (_, mark) = marked("");
-    let naps = format!("import subprocess, time\nsubprocess.Popen(['sleep', '{mark}'])\nfor _ in range(10): time.sleep(0.1)\nprint(1)\n");
+    let naps = format!(
+        "import subprocess, time\nsubprocess.Popen(['sleep', '{mark}'])\nfor _ in range(10): time.sleep(0.1)\nprint(1)\n"
+    );
     desk.case("p/1", "", "1\n").write("p/solutions/a.py", naps);
     let judge = desk.command("p -t 1s").stdout(Stdio::piped()).spawn().unwrap();
     eventually("the solution starts", || state_of_process_with(&mark).is_some());

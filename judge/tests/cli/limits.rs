@@ -18,7 +18,13 @@ fn number(case: &Value, field: &str) -> f64 {
 #[test]
 fn cpu_time_covers_threads_and_children() {
     needs!("gcc");
-    let desk = acting(&["burn 100", "burn 20000", "burn-in-threads 250", "burn-in-children 250", "burn-unreported 300"]);
+    let desk = acting(&[
+        "burn 100",
+        "burn 20000",
+        "burn-in-threads 250",
+        "burn-in-children 250",
+        "burn-unreported 300",
+    ]);
     under_each(&desk, "p -t 400ms", |run| {
         assert_eq!(run.verdicts("act.c"), "AC TLE TLE TLE TLE");
         assert!((95.0..250.0).contains(&number(&cases(&run)[0], "cpu_ms")));
@@ -84,7 +90,14 @@ fn a_stack_that_cannot_be_raised_is_a_warning() {
 #[test]
 fn output_logs_and_files_each_have_a_limit() {
     needs!("gcc");
-    let desk = acting(&["print 500", "log 500", "write-files 3", "write-nameless-files 3", "make-files 5000", "write-files 1"]);
+    let desk = acting(&[
+        "print 500",
+        "log 500",
+        "write-files 3",
+        "write-nameless-files 3",
+        "make-files 5000",
+        "write-files 1",
+    ]);
     desk.write("p/problem.json", r#"{"output_limit_mib": 8, "time_limit_ms": 10000}"#);
     under_each(&desk, "p", |run| {
         // Without isolation `tmpfile` goes to the machine's /tmp.
@@ -110,7 +123,10 @@ fn much_input_output_and_stderr_at_once_do_not_deadlock() {
     let desk = Desk::new();
     let text = "some words on a line\n".repeat(200_000);
     desk.case("p/1", &text, &text);
-    desk.write("p/solutions/loud.rs", ECHO.replace("fn main() {", r#"fn main() { eprint!("{}", "x".repeat(3 << 20));"#));
+    desk.write(
+        "p/solutions/loud.rs",
+        ECHO.replace("fn main() {", r#"fn main() { eprint!("{}", "x".repeat(3 << 20));"#),
+    );
     under_each(&desk, "p", |run| drop(run.exits(0)));
 }
 
@@ -120,7 +136,8 @@ fn a_busy_machine_causes_no_tle_and_a_close_pass_is_flagged() {
     let desk = acting(&["burn 405"; 6]);
     desk.judge("p -c 1 -t 10").exits(0);
     let spin = "end=$(($(date +%s) + 60)); while [ $(date +%s) -lt $end ]; do i=0; while [ $i -lt 99999 ]; do i=$((i+1)); done; done";
-    let _load: Vec<_> = (0..4).map(|_| Bystander(Command::new("sh").args(["-c", spin]).spawn().unwrap())).collect();
+    let _load: Vec<_> =
+        (0..4).map(|_| Bystander(Command::new("sh").args(["-c", spin]).spawn().unwrap())).collect();
     let run = desk.json("p -t 500ms -j6").exits(0).says("close to the time limit");
     assert!(cases(&run).iter().all(|case| case["near_limit"] == true));
 }

@@ -6,7 +6,8 @@ const ZERO: &str = "fn main() { println!(\"0\"); }\n";
 
 /// `zero.rs` fails from the third case on.
 fn problem(desk: &Desk, name: &str) {
-    for (case, text) in [("sample/1", "0\n"), ("secret/1", "0\n"), ("secret/2", "2\n"), ("secret/10", "10\n")] {
+    for (case, text) in [("sample/1", "0\n"), ("secret/1", "0\n"), ("secret/2", "2\n"), ("secret/10", "10\n")]
+    {
         desk.case(&format!("{name}/cases/{case}"), text, text);
     }
     desk.write(&format!("{name}/solutions/echo.rs"), ECHO);
@@ -15,7 +16,10 @@ fn problem(desk: &Desk, name: &str) {
 /// The report without what is measured.
 fn stable(run: &Run) -> String {
     let measured = ["\"cpu_ms\"", "\"wall_ms\"", "\"memory_kib\"", "\"ms\"", "\"cached\""];
-    format!("{:#}", run.report()).lines().filter(|line| !measured.iter().any(|field| line.contains(field))).collect()
+    format!("{:#}", run.report())
+        .lines()
+        .filter(|line| !measured.iter().any(|field| line.contains(field)))
+        .collect()
 }
 
 #[test]
@@ -23,7 +27,9 @@ fn the_shipped_problems_pass_and_a_wrong_submission_shows_its_diff() {
     let desk = Desk::new();
     let judge = |args: &str| Run::of(desk.command(args).current_dir(repository()));
     assert_eq!(judge("problems --json -").exits(0).report()["problems"].as_array().unwrap().len(), 6);
-    let wrong = judge("problems/coin-tower -s problems/coin-tower/submissions/wrong_answer/greedy.rs").exits(1).says("line 1, column 1");
+    let wrong = judge("problems/coin-tower -s problems/coin-tower/submissions/wrong_answer/greedy.rs")
+        .exits(1)
+        .says("line 1, column 1");
     let again = wrong.stdout.lines().find_map(|line| line.trim().strip_prefix("again: judge ")).unwrap();
     assert_eq!(judge(&format!("{again} --json -")).exits(1).verdicts("greedy.rs"), "WA");
 }
@@ -60,8 +66,18 @@ fn the_highest_status_wins_and_a_broken_problem_stops_no_other() {
 fn cases_are_chosen_by_name_folder_or_glob_and_choosing_none_is_an_error() {
     let desk = Desk::new();
     problem(&desk, "p");
-    for (flags, count) in [("--samples", 1), ("-c secret/1", 1), ("-c secret", 3), ("-c '*/1*'", 3), ("-c secret/2 -c sample/1", 2)] {
-        assert_eq!(desk.json(&format!("p {flags}")).exits(0).verdicts("echo.rs").split(' ').count(), count, "{flags}");
+    for (flags, count) in [
+        ("--samples", 1),
+        ("-c secret/1", 1),
+        ("-c secret", 3),
+        ("-c '*/1*'", 3),
+        ("-c secret/2 -c sample/1", 2),
+    ] {
+        assert_eq!(
+            desk.json(&format!("p {flags}")).exits(0).verdicts("echo.rs").split(' ').count(),
+            count,
+            "{flags}"
+        );
     }
     desk.judge("p -c smaple/1").exits(2).says("Did you mean sample/1?");
 }
@@ -71,7 +87,8 @@ fn overrides_apply_and_the_rerun_command_repeats_them() {
     let desk = Desk::new();
     desk.case("p/1", "YES 0.50001\n", "yes 0.5\n").write("p/echo.rs", ECHO);
     desk.judge("p --ignore-case --tolerance 1e-3").exits(0);
-    let run = desk.json("p --ignore-case -t 1.5s -m 256M").exits(1).says("-c 1 -t 1.5s -m 256M --ignore-case");
+    let run =
+        desk.json("p --ignore-case -t 1.5s -m 256M").exits(1).says("-c 1 -t 1.5s -m 256M --ignore-case");
     assert_eq!(run.report()["problems"][0]["time_limit_ms"], 1500);
     desk.judge("p --tolerance 1e6").exits(2).says("1e-6");
 }

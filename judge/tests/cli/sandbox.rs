@@ -48,12 +48,19 @@ impl Scene {
             self.desk.case(&format!("p/try/{number}"), attempt, "blocked\n");
         }
         let mut shell = Command::new("sh");
-        shell.args(["-c", "exec $0 p -c try -j1 -t 10 --json - 7<home/key"]).current_dir(self.desk.path("")).stdin(Stdio::null());
+        shell
+            .args(["-c", "exec $0 p -c try -j1 -t 10 --json - 7<home/key"])
+            .current_dir(self.desk.path(""))
+            .stdin(Stdio::null());
         shell.env("JUDGE_SANDBOX_BACKEND", backend).env("HOME", self.path("home")).env("TOKEN", "s3cret");
-        shell.env("JUDGE_CACHE_DIR", self.path("cache")).env("PATH", "/usr/local/bin:/usr/bin:/bin").env_remove("GITHUB_ACTIONS");
+        shell
+            .env("JUDGE_CACHE_DIR", self.path("cache"))
+            .env("PATH", "/usr/local/bin:/usr/bin:/bin")
+            .env_remove("GITHUB_ACTIONS");
         match self.user {
             Some(user) => {
-                let owned = Command::new("chown").args(["-R", &format!("{user}:{user}"), &self.path("")]).status();
+                let owned =
+                    Command::new("chown").args(["-R", &format!("{user}:{user}"), &self.path("")]).status();
                 assert!(owned.unwrap().success());
                 shell.arg("./judge").uid(user).gid(user)
             }
@@ -76,8 +83,14 @@ fn holds<T>(under_off: &str, attempts: impl Fn(&Scene) -> (Vec<String>, T)) {
         for backend in BACKENDS {
             let run = scene.judge(backend, &attempts);
             if got_backend(&run, backend) {
-                let expected = if backend == "off" { under_off.to_owned() } else { under_off.replace("WA", "AC") };
-                assert_eq!(run.verdicts("escape.c"), expected, "{backend}, user {user:?}, {attempts:#?}\n{}", run.stdout);
+                let expected =
+                    if backend == "off" { under_off.to_owned() } else { under_off.replace("WA", "AC") };
+                assert_eq!(
+                    run.verdicts("escape.c"),
+                    expected,
+                    "{backend}, user {user:?}, {attempts:#?}\n{}",
+                    run.stdout
+                );
             }
         }
     }
@@ -104,7 +117,15 @@ fn it_cannot_read_the_environment_or_inherited_descriptors() {
     // The last two are withheld even with no isolation.
     holds("WA WA AC AC", |scene| {
         let of_bystander = |file| format!("read /proc/{}/{file}", scene.pid());
-        (vec![of_bystander("environ"), of_bystander("cmdline"), "read /proc/self/environ".into(), "inherited".into()], ())
+        (
+            vec![
+                of_bystander("environ"),
+                of_bystander("cmdline"),
+                "read /proc/self/environ".into(),
+                "inherited".into(),
+            ],
+            (),
+        )
     });
 }
 
@@ -119,7 +140,11 @@ fn it_cannot_change_anything_outside_its_folder() {
         };
         let mut attempts: Vec<String> = actions.iter().map(on_own_file).collect();
         attempts.extend(["p/new", "cache/new"].map(|name| format!("create {}", scene.path(name))));
-        attempts.extend(["own-program".into(), format!("append {}", scene.path("p/try/11.in")), "append /proc/self/fd/0".into()]);
+        attempts.extend([
+            "own-program".into(),
+            format!("append {}", scene.path("p/try/11.in")),
+            "append /proc/self/fd/0".into(),
+        ]);
         (attempts, ())
     });
 }
@@ -136,7 +161,10 @@ fn it_cannot_carry_anything_to_the_next_case() {
 fn it_cannot_open_connections() {
     holds("WA WA WA WA", |scene| {
         let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-        let local = (UnixListener::bind(scene.path("stream")).unwrap(), UnixDatagram::bind(scene.path("datagram")).unwrap());
+        let local = (
+            UnixListener::bind(scene.path("stream")).unwrap(),
+            UnixDatagram::bind(scene.path("datagram")).unwrap(),
+        );
         let attempts = vec![
             format!("tcp {}", tcp.local_addr().unwrap().port()),
             format!("udp {}", udp.local_addr().unwrap().port()),
@@ -151,7 +179,12 @@ fn it_cannot_open_connections() {
 fn it_cannot_signal_trace_or_slow_another_process() {
     needs!("gcc");
     holds("WA WA WA WA WA WA", |scene| {
-        (["signal", "signal-by-io", "trace", "renice", "limit", "pin"].map(|action| format!("{action} {}", scene.pid())).into(), ())
+        (
+            ["signal", "signal-by-io", "trace", "renice", "limit", "pin"]
+                .map(|action| format!("{action} {}", scene.pid()))
+                .into(),
+            (),
+        )
     });
 }
 
@@ -160,9 +193,14 @@ fn it_cannot_reach_a_terminal() {
     needs!("python3");
     holds("WA", |_| {
         let script = "import os, time\nname = os.ttyname(os.openpty()[1])\nos.chmod(name, 0o666)\nprint(name, flush=True)\ntime.sleep(120)";
-        let mut owner = Bystander(Command::new("python3").args(["-c", script]).stdout(Stdio::piped()).spawn().unwrap());
+        let mut owner =
+            Bystander(Command::new("python3").args(["-c", script]).stdout(Stdio::piped()).spawn().unwrap());
         let mut name = String::new();
-        std::io::BufRead::read_line(&mut std::io::BufReader::new(owner.0.stdout.as_mut().unwrap()), &mut name).unwrap();
+        std::io::BufRead::read_line(
+            &mut std::io::BufReader::new(owner.0.stdout.as_mut().unwrap()),
+            &mut name,
+        )
+        .unwrap();
         (vec![format!("terminal {name}")], owner)
     });
 }
@@ -177,8 +215,13 @@ fn an_output_file_that_links_to_the_expected_file_is_not_followed() {
     needs!("python3");
     let desk = Desk::new();
     desk.case("p/1", "", "s3cret\n").write("p/problem.json", r#"{"io": {"output": "cow.out"}}"#);
-    desk.write("p/solutions/a.py", format!("import os\nos.symlink({:?}, 'cow.out')\nprint()\n", desk.path("p/1.out")));
-    crate::machine::under_each(&desk, "p", |run| assert_eq!(run.says("wrote no file cow.out").verdicts("a.py"), "WA"));
+    desk.write(
+        "p/solutions/a.py",
+        format!("import os\nos.symlink({:?}, 'cow.out')\nprint()\n", desk.path("p/1.out")),
+    );
+    crate::machine::under_each(&desk, "p", |run| {
+        assert_eq!(run.says("wrote no file cow.out").verdicts("a.py"), "WA")
+    });
 }
 
 #[test]
@@ -225,11 +268,21 @@ fn where_user_namespaces_are_forbidden_it_falls_back_and_doctor_says_why() {
     // A user with no id in its own namespace may not make another.
     let unmapped = |args: &[&str]| {
         let mut command = Command::new("unshare");
-        Run::of(command.args(["-U", JUDGE]).args(args).current_dir(desk.path("")).env("JUDGE_CACHE_DIR", desk.cache()))
+        Run::of(
+            command
+                .args(["-U", JUDGE])
+                .args(args)
+                .current_dir(desk.path(""))
+                .env("JUDGE_CACHE_DIR", desk.cache()),
+        )
     };
     if unmapped(&["--version"]).status != Some(0) {
         return crate::support::skip("user namespaces do not work here");
     }
     got_backend(&unmapped(&["p", "--json", "-"]).exits(0), "landlock");
-    unmapped(&["doctor"]).exits(0).says("namespaces missing").says("apparmor_restrict_unprivileged_userns").says("rust works");
+    unmapped(&["doctor"])
+        .exits(0)
+        .says("namespaces missing")
+        .says("apparmor_restrict_unprivileged_userns")
+        .says("rust works");
 }

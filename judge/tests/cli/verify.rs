@@ -19,7 +19,10 @@ fn sound() -> Desk {
 /// Which of a solution's cases were executed in this call: `"x..."`.
 fn executed(run: &Run, solution: &str) -> String {
     let cases = run.solution(solution)["cases"].as_array().unwrap().clone();
-    cases.iter().map(|case| if case["cached"] == true || case["verdict"] == "SKIP" { '.' } else { 'x' }).collect()
+    cases
+        .iter()
+        .map(|case| if case["cached"] == true || case["verdict"] == "SKIP" { '.' } else { 'x' })
+        .collect()
 }
 
 fn warnings(run: &Run) -> String {
@@ -31,9 +34,18 @@ fn a_sound_problem_passes_and_each_submission_stops_once_settled() {
     needs!("python3");
     let desk = sound();
     desk.write("p/submissions/time_limit_exceeded/slow.py", "for _ in range(10 ** 9): print(end='')\n");
-    let run = desk.json("verify p").exits(0).says("6 inputs valid").says("the slowest accepted run takes").says("the fastest too-slow");
+    let run = desk
+        .json("verify p")
+        .exits(0)
+        .says("6 inputs valid")
+        .says("the slowest accepted run takes")
+        .says("the fastest too-slow");
     assert_eq!(warnings(&run), "[]");
-    for (name, verdict) in [("wrong_answer/square.py", "WA"), ("time_limit_exceeded/slow.py", "TLE"), ("run_time_error/crash.py", "RE")] {
+    for (name, verdict) in [
+        ("wrong_answer/square.py", "WA"),
+        ("time_limit_exceeded/slow.py", "TLE"),
+        ("run_time_error/crash.py", "RE"),
+    ] {
         assert_eq!(run.verdicts(name), format!("{verdict} SKIP SKIP SKIP SKIP SKIP"));
     }
 }
@@ -60,7 +72,8 @@ fn an_invalid_input_is_named_with_the_validators_message() {
 fn only_what_an_edit_touches_runs_again() {
     needs!("python3");
     let desk = sound();
-    let right = |run: Run| executed(&run, run.report()["problems"][0]["solutions"][0]["name"].as_str().unwrap());
+    let right =
+        |run: Run| executed(&run, run.report()["problems"][0]["solutions"][0]["name"].as_str().unwrap());
     assert_eq!(right(desk.json("verify p").exits(0)), "xxxxxx");
     assert_eq!(right(desk.json("verify p").exits(0)), "......");
     desk.write("p/3.out", "7\n");
@@ -85,7 +98,10 @@ fn a_second_run_executes_nothing() {
     for name in ["validator.py", "submissions/accepted/right.py", "submissions/wrong_answer/square.py"] {
         desk.write(&format!("p/{name}"), logged(&desk.read(&format!("p/{name}"))));
     }
-    desk.write("p/checker.py", logged("import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n"));
+    desk.write(
+        "p/checker.py",
+        logged("import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n"),
+    );
     desk.judge("verify p --sandbox off").exits(0);
     std::fs::remove_file(&log).unwrap();
     desk.judge("verify p --sandbox off").exits(0);
@@ -100,7 +116,13 @@ fn weak_spots_are_warned_of() {
     desk.write("p/submissions/wrong_answer/rare.py", "n = int(input())\nprint(0 if n == 3 else 2 * n)\n");
     desk.write("p/checker.py", "import sys\nout, ans = (open(p, 'rb').read().split() for p in sys.argv[2:])\nsys.exit(bool(out) and out[0].isdigit() and out != ans)\n");
     let warnings = warnings(&desk.json("verify p").exits(0));
-    for words in ["2 = again", "accepts empty output", "accepts junk output", "validator.py accepts junk", "catches wrong_answer/rare.py: 3"] {
+    for words in [
+        "2 = again",
+        "accepts empty output",
+        "accepts junk output",
+        "validator.py accepts junk",
+        "catches wrong_answer/rare.py: 3",
+    ] {
         assert!(warnings.contains(words), "{words} in {warnings}");
     }
     assert!(!warnings.contains("square.py"), "{warnings}");
@@ -110,6 +132,9 @@ fn weak_spots_are_warned_of() {
 fn a_tight_time_limit_gets_advice() {
     needs!("python3");
     let desk = sound();
-    desk.write("p/submissions/accepted/heavy.py", "import time\nwhile time.process_time() < 0.6: pass\nprint(2 * int(input()))\n");
+    desk.write(
+        "p/submissions/accepted/heavy.py",
+        "import time\nwhile time.process_time() < 0.6: pass\nprint(2 * int(input()))\n",
+    );
     desk.judge("verify p -c 1 -t 1s").exits(0).says("× 2 = at least 1.").says("raise it to");
 }

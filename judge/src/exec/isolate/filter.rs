@@ -143,11 +143,13 @@ fn when_masked(argument: u32, mask: c_int, value: c_int, action: u32) -> Test {
 pub fn load(pass: Pass, policy: Option<&Policy>) -> io::Result<OwnedFd> {
     let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("this CPU is not supported"))?;
     let unknown = if policy.is_some() { fail(ENOSYS) } else { ALLOW };
-let mut program = Program { code: Vec::new(), pass: pass.0 as u64 };
+    let mut program = Program { code: Vec::new(), pass: pass.0 as u64 };
     program.code.extend([load_word(4), jump(BPF_JEQ, architecture, 1, 0), give(unknown), load_word(0)]);
     // The last moment at which a process's own peak memory can be read.
-program.rule(&[SYS_exit_group], &[], ASK);
-if let Some(policy) = policy { add_rules(&mut program, policy); }
+    program.rule(&[SYS_exit_group], &[], ASK);
+    if let Some(policy) = policy {
+        add_rules(&mut program, policy);
+    }
     program.code.extend([jump(BPF_JGE, FIRST_RECENT, 0, 1), give(unknown), give(ALLOW)]);
     let filter = sock_fprog { len: program.code.len() as u16, filter: program.code.as_mut_ptr() };
     // Without SPEC_ALLOW some kernels turn on mitigations that would slow the program being timed.
@@ -158,7 +160,9 @@ if let Some(policy) = policy { add_rules(&mut program, policy); }
         let listener = unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter) };
         if listener >= 0 {
             // SAFETY: the request takes a number. It has the two sides trade places on one core (Linux 6.6).
-            let _ = unsafe { pass.call(SYS_ioctl, [listener as usize, SECCOMP_IOCTL_NOTIF_SET_FLAGS as usize, 1, 0]) };
+            let _ = unsafe {
+                pass.call(SYS_ioctl, [listener as usize, SECCOMP_IOCTL_NOTIF_SET_FLAGS as usize, 1, 0])
+            };
             // SAFETY: the call made this descriptor, and nothing else owns it.
             return Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) });
         }

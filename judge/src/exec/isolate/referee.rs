@@ -58,8 +58,12 @@ impl<'a> Referee<'a> {
     pub fn answer(&mut self, count_tasks: &dyn Fn() -> usize, notice: &mut dyn FnMut(Notice)) {
         // SAFETY: all zeros is a valid value, and is what the kernel demands.
         let mut asked: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        if self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked).is_err() { return; }
-        if libc::c_long::from(asked.data.nr) == libc::SYS_exit_group { notice(Notice::Exiting(asked.pid as i32)); }
+        if self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut asked).is_err() {
+            return;
+        }
+        if libc::c_long::from(asked.data.nr) == libc::SYS_exit_group {
+            notice(Notice::Exiting(asked.pid as i32));
+        }
         let call = Call { id: asked.id, task: asked.pid, arguments: asked.data.args };
         let answer = self.decide(asked.data.nr.into(), &call, count_tasks);
         let answer = answer.unwrap_or_else(|error| Answer::Fail(error.raw_os_error().unwrap_or(libc::EPERM)));
@@ -71,7 +75,9 @@ impl<'a> Referee<'a> {
         }
         // This fails only if the caller has died.
         let _ = self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
-        if let Answer::Refuse(_, refusal) = answer { notice(Notice::Refused(refusal)); }
+        if let Answer::Refuse(_, refusal) = answer {
+            notice(Notice::Refused(refusal));
+        }
     }
 
     fn decide(
@@ -83,7 +89,7 @@ impl<'a> Referee<'a> {
         let [first, second, third, fourth, ..] = call.arguments;
         Ok(match number {
             libc::SYS_exit_group => Answer::GoAhead,
-libc::SYS_clone => self.fork(count_tasks),
+            libc::SYS_clone => self.fork(count_tasks),
             #[cfg(target_arch = "x86_64")]
             libc::SYS_fork | libc::SYS_vfork => self.fork(count_tasks),
             libc::SYS_mmap => match self.shared_memory_left.checked_sub(second) {

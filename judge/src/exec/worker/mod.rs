@@ -52,7 +52,9 @@ pub fn main() -> ! {
     // Not `exit_group`, which the filter would hold for this very process to answer.
     #[cfg(target_os = "linux")]
     // SAFETY: the call takes no pointers, and ends the only thread.
-    unsafe { libc::syscall(libc::SYS_exit, status) };
+    unsafe {
+        libc::syscall(libc::SYS_exit, status)
+    };
     signal_hook::low_level::exit(status)
 }
 

@@ -46,10 +46,10 @@ struct Watch<'a> {
     cpu_seen: HashMap<i32, Duration>,
     cpu_reaped: Duration,
     /// The highest that is known to be the program's own.
-memory: u64,
-/// A `ru_maxrss` that may be the worker's, since a program starts with that of its parent.
-memory_at_most: u64,
-last_shared: u64,
+    memory: u64,
+    /// A `ru_maxrss` that may be the worker's, since a program starts with that of its parent.
+    memory_at_most: u64,
+    last_shared: u64,
     stack: u64,
     exit: Option<Exit>,
     limit: Option<Limit>,
@@ -127,7 +127,8 @@ impl<'a> Watch<'a> {
             queued: HashMap::new(),
             cpu_seen: HashMap::new(),
             cpu_reaped: Duration::ZERO,
-            memory: 0, memory_at_most: 0,
+            memory: 0,
+            memory_at_most: 0,
             last_shared: 0,
             stack: 0,
             exit: None,
@@ -186,9 +187,9 @@ impl<'a> Watch<'a> {
             #[cfg(target_os = "linux")]
             if let Some(referee) = referee.as_mut().filter(|_| is_ready(5)) {
                 referee.answer(&tree::task_count, &mut |notice| match notice {
-    Notice::Refused(refusal) => self.refusal = Some(refusal),
-    Notice::Exiting(task) => self.memory = self.memory.max(tree::peak_memory(task)),
-});
+                    Notice::Refused(refusal) => self.refusal = Some(refusal),
+                    Notice::Exiting(task) => self.memory = self.memory.max(tree::peak_memory(task)),
+                });
             }
             let now = Instant::now();
             if now >= next_tick {
@@ -223,8 +224,8 @@ impl<'a> Watch<'a> {
         let mut readings: Vec<(i32, tree::Reading)> =
             members.iter().filter_map(|&pid| Some((pid, tree::read(pid)?))).collect();
         // Until then the leader's memory is the worker's.
-readings.retain(|(pid, reading)| !(reading.is_fork && *pid == self.leader));
-let mut cpu = self.cpu_reaped;
+        readings.retain(|(pid, reading)| !(reading.is_fork && *pid == self.leader));
+        let mut cpu = self.cpu_reaped;
         for (pid, reading) in &readings {
             cpu += reading.cpu + reading.children_cpu;
             self.cpu_seen.insert(*pid, reading.cpu);
@@ -304,7 +305,11 @@ let mut cpu = self.cpu_reaped;
             self.cpu_reaped += time(usage.ru_utime) + time(usage.ru_stime);
             let peak = peak_of(&usage);
             if peak > self.memory {
-                let figure = if peak > own_peak() + COUNTER_DRIFT { &mut self.memory } else { &mut self.memory_at_most };
+                let figure = if peak > own_peak() + COUNTER_DRIFT {
+                    &mut self.memory
+                } else {
+                    &mut self.memory_at_most
+                };
                 *figure = peak.max(*figure);
             }
             if pid == self.leader && self.exit.is_none() {

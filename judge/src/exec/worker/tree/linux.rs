@@ -66,9 +66,9 @@ pub fn read(pid: i32) -> Option<Reading> {
         // Page tables count, since reading a sparse mapping can make gigabytes of them.
         resident: size("\nVmRSS:") + size("\nVmPTE:"),
         peak: size("\nVmHWM:"),
-stack: size("\nVmStk:"),
+        stack: size("\nVmStk:"),
         threads: fields[THREADS],
-is_fork: fields[FLAGS] & PF_FORKNOEXEC != 0,
+        is_fork: fields[FLAGS] & PF_FORKNOEXEC != 0,
     })
 }
 

@@ -19,11 +19,11 @@ pub struct Reading {
     /// Of the children that it has waited for.
     pub children_cpu: Duration,
     pub resident: u64,
-pub peak: u64,
+    pub peak: u64,
     pub stack: u64,
     pub threads: u64,
-/// It has not got through an `exec` since it was forked.
-pub is_fork: bool,
+    /// It has not got through an `exec` since it was forked.
+    pub is_fork: bool,
 }
 
 pub fn signal_descendants(leader: Option<i32>, signal: i32) {
