@@ -25,7 +25,9 @@ def require(holds: bool, otherwise: str) -> None:
 def call(command: Command, cwd: Path | None = None) -> str:
     """Runs a step of the set-up, and returns what it printed."""
     try:
-        done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+        )
     except OSError as error:
         raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
     require(done.returncode == 0, f"{Path(command[0]).name} failed: {done.stderr.strip()[-400:]}")
@@ -58,6 +60,8 @@ class Contender:
     cwd: Path | None = None
     env: dict[str, str] = field(default_factory=dict)
     patience: float = 3600
+    grace: float = 0
+    """More patience for the first run, which may have tools to build."""
     warm_ups: int = 1
     runs: list[Run] = field(default_factory=list)
     failure: str | None = None
@@ -116,6 +120,7 @@ class Stopwatch:
     def _run(self, contender: Contender, log: Path) -> Run:
         report = self.scratch / "stopwatch"
         report.unlink(missing_ok=True)
+        grace, contender.grace = contender.grace, 0
         with log.open("wb") as output:
             process = subprocess.Popen(
                 [self.program, report, *contender.command],
@@ -127,7 +132,7 @@ class Stopwatch:
                 process_group=0,
             )
         try:
-            status = _wait(process, contender.patience)
+            status = _wait(process, contender.patience + grace)
         except BaseException:
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()

@@ -86,7 +86,13 @@ def main() -> int:
     hardware = machine.describe()
     peers = Peers(work, not arguments.no_peers, arguments.python, arguments.jobs, arguments.patience)
     shop = Workshop(
-        work, arguments.judge, arguments.debug_judge, arguments.jobs, arguments.quick, arguments.contest, peers
+        work,
+        arguments.judge,
+        arguments.debug_judge,
+        arguments.jobs,
+        arguments.quick,
+        arguments.contest,
+        peers,
     )
     progress(f"measuring {shop.release_judge}")
     names = arguments.only or [name for name in ROWS if name != "contest" or shop.contest]

@@ -1,5 +1,6 @@
 """BAPCtools."""
 
+from functools import partial
 from pathlib import Path
 
 from measure import Command, Contender, Run, require
@@ -8,7 +9,7 @@ from task import Task
 
 
 def judging(home: Path, task: Task, folder: Path, jobs: int) -> Contender:
-    submission = write_package(task, folder / "task")
+    submission = write_package(task, folder / "task", "2025-09")
 
     def check(run: Run) -> None:
         verdict = "AC" if task.right else "WA"
@@ -18,4 +19,5 @@ def judging(home: Path, task: Task, folder: Path, jobs: int) -> Contender:
 
     flags = ["--no-generate", "--no-test-case-sanity-checks", "--no-bar", "-j", str(jobs)]
     command: Command = [home / "bin/bt", "run", *flags]
-    return Contender("BAPCtools", command, check, lambda: keep_current(task.source, submission), folder / "task")
+    update = partial(keep_current, task.source, submission)
+    return Contender("BAPCtools", command, check, update, folder / "task", grace=8)

@@ -38,7 +38,9 @@ def optimised_python(work: Path, chosen: Path | None) -> Path:
     for candidate in [own, *map(shutil.which, ["python3.12", "python3.13", "python3"])]:
         if candidate and is_suitable(candidate):
             return Path(candidate)
-    require(bool(shutil.which("micromamba")), "no optimised Python 3.12: give --python, or install micromamba")
+    require(
+        bool(shutil.which("micromamba")), "no optimised Python 3.12: give --python, or install micromamba"
+    )
     call(["micromamba", "create", "-q", "-y", "-p", work / "python", "-c", "conda-forge", "python=3.12"])
     return own
 

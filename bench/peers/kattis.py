@@ -5,7 +5,7 @@ from pathlib import Path
 from task import Task, link_cases
 
 SETTINGS = """\
-problem_format_version: 2025-09
+problem_format_version: {version}
 name: Task
 uuid: 0b5e2c0e-6d1f-4c59-9a55-3f0d6f3c1a77
 license: unknown
@@ -15,12 +15,12 @@ limits:
 """
 
 
-def write_package(task: Task, folder: Path) -> Path:
+def write_package(task: Task, folder: Path, version: str) -> Path:
     """Returns where the submission belongs."""
     link_cases(task, folder / "data/secret", ".ans")
-    (folder / "problem.yaml").write_text(SETTINGS)
+    (folder / "problem.yaml").write_text(SETTINGS.format(version=version))
     (folder / "statement").mkdir()
-    (folder / "statement/problem.en.md").write_text("Task\n")
+    (folder / "statement/problem.en.tex").write_text("\\problemname{Task}\n")
     (folder / "submissions/accepted").mkdir(parents=True)
     return folder / "submissions/accepted" / task.source.name
 

@@ -11,6 +11,7 @@ CONFIG = """\
 [task]
 version=v3
 [tests]
+in_gen=
 has_sample_test=no
 static_subdir=cases
 out_check=tokens

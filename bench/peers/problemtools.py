@@ -12,7 +12,7 @@ ACCEPTED = 42
 
 
 def judging(home: Path, task: Task, folder: Path, jobs: int) -> Contender:
-    submission = write_package(task, folder / "task")
+    submission = write_package(task, folder / "task", "2023-07-draft")
 
     def check(run: Run) -> None:
         require(("OK: AC" if task.right else "got WA") in run.output, "wrong verdict")

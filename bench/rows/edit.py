@@ -22,13 +22,19 @@ def edit(shop: Workshop) -> Iterator[Line]:
         task.source.write_text(f"{original}int edit = {next(edits)};\n")
 
     def after_saving(prepare: Callable[[], object]) -> Callable[[], object]:
-        return lambda: (save(), prepare())
+        def before() -> None:
+            save()
+            prepare()
+
+        return before
 
     save()
     judge = shop.judge_task(task)
     # The second build earns the precompiled header.
     judge.warm_ups = 2
-    floor = Contender("`g++ -O2` and 3 runs", ["sh", "-c", BY_HAND, task.source, cases], cwd=folder, warm_ups=0)
+    floor = Contender(
+        "`g++ -O2` and 3 runs", ["sh", "-c", BY_HAND, task.source, cases], cwd=folder, warm_ups=0
+    )
     peers = shop.peers.judging(task, shop.folder("peers"))
     for contender in [judge, floor, *peers]:
         contender.before = after_saving(contender.before)

@@ -10,14 +10,22 @@ from workshop import Workshop
 
 
 def sums(shop: Workshop, count: int) -> Task:
-    return Task(write_sums(shop.folder(f"sums-{count}"), count), count, PROGRAMS / "add.c", shop.build("add.c"))
+    return Task(
+        write_sums(shop.folder(f"sums-{count}"), count), count, PROGRAMS / "add.c", shop.build("add.c")
+    )
 
 
 def bare_spawn(shop: Workshop, task: Task) -> Contender:
     def check(run: Run) -> None:
         require(run.output == f"{task.count * (task.count + 1)}\n", "the answers do not add up")
 
-    command: Command = [shop.build("spawn.c"), str(shop.jobs), str(task.count), task.cases, shop.build("add.c")]
+    command: Command = [
+        shop.build("spawn.c"),
+        str(shop.jobs),
+        str(task.count),
+        task.cases,
+        shop.build("add.c"),
+    ]
     return Contender("bare spawn", command, check)
 
 
