@@ -70,7 +70,7 @@ fn show(received: &Received) {
         show_time(problem.limits.time),
         show_size(problem.limits.memory),
         count(received.samples, "sample"),
-        if received.again { "; your files are kept" } else { "" }
+        if received.again { "; received again" } else { "" }
     ));
     for note in &received.notes {
         print_status(&format!("  note:  {note}"));

@@ -97,11 +97,7 @@ fn write(task: &Task, folder: &Path, record: &mut Record, notes: &mut Vec<String
     }
     record.write(&folder.join("README.md"), task.readme().as_bytes())?;
     if task.interactive == Some(true) {
-        notes.push(
-            "it is interactive: its samples are dialogues, so they are in README.md, and judging it needs \
-             an interactor"
-                .to_owned(),
-        );
+        notes.push("interactive, so it needs an interactor; see README.md for the samples".to_owned());
         return Ok(0);
     }
     write_samples(&task.tests, &folder.join("cases/sample"), record)?;

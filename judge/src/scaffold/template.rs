@@ -79,10 +79,15 @@ impl Template {
 fn resolve<'a>(languages: &'a Languages, name: &str) -> Result<&'a Language, Fault> {
     let plain = name.to_lowercase().replace("++", "pp").replace('#', "sharp");
     let found = languages.named(name).or_else(|| languages.named(&plain));
-    found.or_else(|| languages.of_file(Path::new(&format!("solution.{plain}")))).ok_or_else(|| {
+    // One with no extension of its own cannot be told from a file's name.
+    let has_files = |language: &&Language| !language.extensions.is_empty();
+    let found = found.or_else(|| languages.of_file(Path::new(&format!("solution.{plain}"))));
+    found.filter(has_files).ok_or_else(|| {
+        let names: Vec<_> = languages.all().iter().filter(has_files).map(|known| &*known.name).collect();
         Fault::Problem(format!(
-            "there is no language `{name}`. Choose one of {}, or add it in judge.json.",
-            BUILT_IN.map(|(name, ..)| name).join(", ")
+            "there is no language `{name}` to start a solution in. Choose one of {}, or add it with its \
+             extensions in judge.json.",
+            names.join(", ")
         ))
     })
 }

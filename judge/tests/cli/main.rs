@@ -17,6 +17,7 @@ mod sandbox;
 mod scaffold;
 mod settings;
 mod shards;
+mod shipped_tools;
 mod support;
 mod terminal;
 mod verify;

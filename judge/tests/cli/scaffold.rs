@@ -87,6 +87,7 @@ fn new_overwrites_nothing() {
 fn new_refuses_an_unknown_language_and_a_folder_of_problems() {
     let desk = Desk::new();
     new(&desk, "p --language cobol").exits(2).says("no language `cobol`").says("python");
+    new(&desk, "p --language pypy").exits(2).says("no language `pypy`");
     assert!(!desk.path("p").exists());
     desk.write("round/a/problem.json", "{}").case("round/a/1", "1\n", "1\n");
     new(&desk, "round").exits(2).says("holds other problems");
