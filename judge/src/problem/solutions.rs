@@ -123,10 +123,11 @@ pub fn among(problem: &Problem, paths: &[PathBuf]) -> Vec<PathBuf> {
         let wanted = folder::identity(path);
         let before = found.len();
         let known = problem.solutions.iter().map(|solution| &solution.source.path);
-        found.extend(known.cloned().filter(|known| {
+        let related = known.filter(|known| {
             let known = folder::identity(known);
             known.starts_with(&wanted) || wanted.starts_with(&known)
-        }));
+        });
+        found.extend(related.cloned());
         if found.len() == before {
             found.push(path.clone());
         }

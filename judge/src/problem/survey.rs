@@ -130,7 +130,8 @@ impl Surveyor<'_> {
 
         let is_role_folder = role::of(&format!("{name}/file")).role == Role::Input;
         let with_cases: Vec<_> = children.into_iter().filter(|(_, child)| !child.is_empty()).collect();
-        if !loose.has_input && with_cases.is_empty() && !(is_role_folder && !files.is_empty()) {
+        let has_inputs = loose.has_input || (is_role_folder && !files.is_empty());
+        if !has_inputs && with_cases.is_empty() {
             return match is_served {
                 true => Findings::one(path, Evidence::Evident),
                 false => Findings {
