@@ -20,4 +20,6 @@ def judging(home: Path, task: Task, folder: Path, jobs: int) -> Contender:
     flags = ["--no-generate", "--no-test-case-sanity-checks", "--no-bar", "-j", str(jobs)]
     command: Command = [home / "bin/bt", "run", *flags]
     update = partial(keep_current, task.source, submission)
-    return Contender("BAPCtools", command, check, update, folder / "task", grace=8)
+    # It keeps a register of problems among the user's settings.
+    env = {"XDG_CONFIG_HOME": str(folder / "settings")}
+    return Contender("BAPCtools", command, check, update, folder / "task", env, grace=8)

@@ -37,8 +37,8 @@ def verifying(home: Path, problems: Sequence[Path], jobs: int, notes: list[str])
     def check(run: Run) -> None:
         tested = len(re.findall(r" tested: \d+ errors?", run.output))
         require(tested == len(problems), f"it finished {tested} of {len(problems)} problems")
-        right = len(re.findall(r"submission .* OK: ", run.output))
-        wrong = re.findall(r"submission (\S+) .*got [A-Z]+", run.output)
+        right = run.output.count(") OK: ")
+        wrong = re.findall(r"^ERROR (\S+) \(.*\) got [A-Z]+", run.output, re.MULTILINE)
         require(right > 0, "it ran no submission")
         notes.append(f"verifyproblem: {right} verdicts as expected; others: {', '.join(wrong) or 'none'}.")
 

@@ -25,7 +25,7 @@ def stress(shop: Workshop) -> Iterator[Line]:
 
     def check(run: Run) -> None:
         succeeds(run)
-        require(str(runs) in run.output.replace(",", ""), f"it does not report {runs} runs")
+        require(f"{runs} runs in" in run.output.replace(",", ""), f"it does not report {runs} runs")
 
     roles: Command = ["-s", solution, "--reference", reference, "--gen", generator]
     judge = shop.judge_command(["stress", problem, *roles, "--runs", str(runs), "--seed", "1"])
