@@ -9,7 +9,7 @@ use crate::exec::Isolation;
 use crate::json::nearest;
 use crate::problem::{self, Broken, Problem, Solution, SolutionChoice};
 use crate::report::{ReportFlags, Reporter};
-use crate::results::{Observer, ProblemResult, Purpose, Report};
+use crate::results::{Event, Observer, ProblemResult, Purpose, Report};
 use crate::schedule::{self, Assignment, Entry, Ledger, Options, Recheck, Session, Stop};
 use crate::verdict::{Fault, Status};
 
@@ -152,6 +152,8 @@ impl Selection {
         if problem.solutions.is_empty() {
             return Err(problem::no_solutions(problem, &self.choose.solution_choice()));
         }
+        let working = |what: &str| observer(Event::Working { problem: index, what });
+        schedule::complete(session, problem, &chosen.cases, &working)?;
         if reuse != Reuse::OnlyForTimeLimit || problem.timing.inferred {
             chosen.ledger = Some(Ledger::open(session, problem, reuse != Reuse::Nothing)?);
         }

@@ -110,6 +110,20 @@ impl<'a> Trial<'a> {
         self.held.is_some() || self.case.expected.is_some()
     }
 
+    /// As [`Self::produce`], but in a dialogue the answer is what the interactor writes to its file.
+    pub fn produce_answer(&self, runner: &mut Runner<'_>, to: &mut dyn Write) -> Result<CaseResult, Fault> {
+        let Some(instrument) = &self.instruments.interactor else { return self.produce(runner, to) };
+        let answer = files::answer(self.case)?;
+        let mut interactor = Examiner::new(runner, instrument, self.case, &answer)?;
+        let result = self.conversed(runner, &files::input(self.case)?, &mut interactor, &mut [])?;
+        if result.verdict == Verdict::Ac {
+            let saved = copy_all(&mut interactor.written_output()?.reader(), to);
+            saved.map_err(|error| Fault::machine("save an interactor's output", &error))?;
+        }
+        interactor.release(runner);
+        Ok(result)
+    }
+
     fn judge_passes(&self, runner: &mut Runner<'_>) -> Result<CaseResult, Fault> {
         let mut loaded = None;
         let first_input = self.input(&mut loaded)?;

@@ -34,6 +34,8 @@ pub struct Problem {
     /// The most times that a Kattis checker may have the solution run on one case.
     pub passes: u32,
     pub validators: Vec<Tool>,
+    /// The package has a further validator, which the judge cannot run.
+    pub lacks_a_validator: bool,
     pub scoring: Scoring,
     /// Turns the results in a Kattis group into that group's.
     pub grader: Option<Source>,
@@ -76,6 +78,7 @@ impl Problem {
             interactor: None,
             passes: 1,
             validators: Vec::new(),
+            lacks_a_validator: false,
             scoring: Scoring::default(),
             grader: None,
             solutions: Vec::new(),

@@ -2,6 +2,7 @@
 //! depends on `-j`.
 
 mod board;
+mod complete;
 mod conclude;
 mod engine;
 mod ledger;
@@ -13,6 +14,7 @@ mod shard;
 mod time_limit;
 mod verify;
 
+pub use complete::complete;
 pub use conclude::heading;
 pub use engine::judge;
 pub use ledger::Ledger;

@@ -22,13 +22,15 @@ pub fn check(expectation: &Expectation, outcome: &Outcome<'_>) -> Result<(), Str
         check_permitted(rule, outcome)
             .map_err(|why| if expectation.must_pass() { String::new() } else { why })?;
     }
+    if outcome.total.is_some() && (outcome.verdict == Verdict::Ac || !expectation.must_pass()) {
+        expectation.rules.iter().try_for_each(|rule| check_required(rule, outcome))?;
+    }
     if !expectation.verdicts.contains(&outcome.verdict) && (outcome.is_final || expectation.must_pass()) {
         return Err(String::new());
     }
     let Some(total) = outcome.total else { return Ok(()) };
     check_goal(expectation.goal, outcome.verdict, total)?;
     for rule in &expectation.rules {
-        check_required(rule, outcome)?;
         check_score(rule, total)?;
     }
     Ok(())

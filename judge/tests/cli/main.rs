@@ -11,6 +11,7 @@ mod interruption;
 mod limits;
 mod listen;
 mod machine;
+mod packages;
 mod reports;
 mod running;
 mod sandbox;

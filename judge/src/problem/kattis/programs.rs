@@ -18,6 +18,7 @@ pub fn find(problem: &mut Problem, settings: &Settings) -> Result<(), Fault> {
             if is_program(problem, &path) {
                 problem.validators.push(tool(settings, &path));
             } else {
+                problem.lacks_a_validator = true;
                 let why = match path.extension().and_then(|extension| extension.to_str()) {
                     Some("ctd") => "judge cannot run checktestdata scripts",
                     Some("viva") => "judge cannot run VIVA scripts",

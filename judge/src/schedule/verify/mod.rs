@@ -1,6 +1,7 @@
 //! Checks a problem itself: its inputs, its submissions, its checker and its time limit.
 
 mod inputs;
+mod probes;
 mod soundness;
 
 use std::sync::{Mutex, PoisonError};
@@ -46,6 +47,8 @@ pub fn verify(
     observer(Event::Working { problem: index, what: "validating inputs" });
     let validated = inputs::validate(session, problem, cases, ledger, &mut findings);
     findings.absorb(validated)?;
+    let tested = probes::run(session, problem, &mut findings);
+    findings.absorb(tested)?;
     inputs::find_duplicates(problem, cases, ledger, &mut findings);
     let probed = soundness::probe_checker(session, problem, cases, ledger, &mut findings);
     findings.absorb(probed)?;

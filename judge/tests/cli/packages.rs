@@ -1,0 +1,309 @@
+//! Kattis and Polygon packages, as folders and as zips.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::symlink;
+
+use serde_json::Value;
+use walkdir::WalkDir;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::support::{Desk, Run, needs, testdata};
+
+/// A desk with that package in `p`.
+fn desk(package: &str) -> Desk {
+    let desk = Desk::new();
+    desk.copy(testdata("packages").join(package), "p");
+    desk
+}
+
+fn edit(desk: &Desk, file: &str, from: &str, to: &str) {
+    let text = desk.read(file);
+    assert!(text.contains(from), "no {from:?} in {file}");
+    desk.write(file, text.replace(from, to));
+}
+
+/// Each solution as `name VERDICT score`.
+fn summary(run: &Run) -> Vec<String> {
+    let line = |solution: &Value| {
+        let score = solution["score"].as_f64().map(|score| format!(" {score}")).unwrap_or_default();
+        format!("{} {}{score}", solution["name"].as_str().unwrap(), solution["verdict"].as_str().unwrap())
+    };
+    run.report()["problems"][0]["solutions"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn listing(desk: &Desk) -> Vec<std::path::PathBuf> {
+    WalkDir::new(desk.path("p"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+        .collect()
+}
+
+fn zip(desk: &Desk, name: &str, fill: impl FnOnce(&mut ZipWriter<File>)) {
+    let mut zip = ZipWriter::new(File::create(desk.path(name)).unwrap());
+    fill(&mut zip);
+    zip.finish().unwrap();
+}
+
+fn add_folder(zip: &mut ZipWriter<File>, package: &str, prefix: &str) {
+    let folder = testdata("packages").join(package);
+    for entry in WalkDir::new(&folder).into_iter().map(Result::unwrap) {
+        let name = format!("{prefix}{}", entry.path().strip_prefix(&folder).unwrap().display());
+        if let Ok(target) = fs::read_link(entry.path()) {
+            zip.add_symlink(name, target.display(), SimpleFileOptions::default()).unwrap();
+        } else if entry.file_type().is_file() {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(&fs::read(entry.path()).unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_legacy_package_gets_its_flags_its_order_and_an_inferred_limit() {
+    needs!("python3");
+    let run = desk("kattis-legacy").json("verify p").exits(0).says("format.ctd does not check the inputs");
+    let expected = [
+        "accepted/halve.py AC",
+        "accepted/split AC",
+        "run_time_error/crash.py RE",
+        "time_limit_exceeded/spin.py TLE",
+        "wrong_answer/shout.py WA",
+    ];
+    assert_eq!(summary(&run), expected);
+    assert_eq!(run.verdicts("wrong_answer/shout.py"), "AC AC AC WA");
+    assert_eq!(run.solution("accepted/split")["cases"][1]["name"], "secret/10");
+    let problem = &run.report()["problems"][0];
+    assert_eq!((&problem["format"], &problem["memory_limit_mib"]), (&"kattis".into(), &512.into()));
+    assert!([1000, 2000, 3000].contains(&problem["time_limit_ms"].as_u64().unwrap()));
+}
+
+#[test]
+fn graders_score_linked_cases_and_groups() {
+    needs!("python3");
+    let run = desk("kattis-graders").json("verify p").exits(0);
+    let expected =
+        ["accepted/double.py AC 100", "partially_accepted/small.py WA 30", "wrong_answer/zero.py WA 0"];
+    assert_eq!(summary(&run), expected);
+    assert_eq!(run.verdicts("partially_accepted/small.py"), "AC AC WA SKIP SKIP");
+}
+
+#[test]
+fn a_partial_score_is_no_pass() {
+    needs!("python3");
+    let run = desk("kattis-graders").json("p -s p/submissions/partially_accepted/small.py").exits(1);
+    assert_eq!(summary(&run), ["small.py WA 30"]);
+    desk("kattis-subtasks").judge("p -s p/submissions/partial/small.py").exits(1).says("it scored 70");
+}
+
+#[test]
+fn a_broken_grader_is_the_problems_fault() {
+    needs!("python3");
+    let desk = desk("kattis-graders");
+    desk.write("p/graders/all.py", "print('fine')\n").judge("p").exits(2).says("the grader printed `fine`");
+    desk.write("p/graders/all.py", "print('AC 71')\n").judge("p").exits(2).says("outside its range");
+}
+
+#[test]
+fn subtasks_take_multipliers_and_skip_what_is_locked() {
+    needs!("python3");
+    let run = desk("kattis-subtasks").json("verify p").exits(0);
+    assert_eq!(
+        summary(&run),
+        ["accepted/double.py AC 100", "partial/small.py AC 70", "rejected/zero.py WA 0"]
+    );
+    assert_eq!(run.verdicts("rejected/zero.py"), "WA WA SKIP SKIP");
+}
+
+#[test]
+fn every_demand_of_submissions_yaml_is_held_against_the_submission() {
+    needs!("python3");
+    for (from, to, complaint) in [
+        ("score: 70", "score: 71", "it scored 70, but should score 71"),
+        ("[45, 55]", "[0, 45]", "secret/b scored 50"),
+        ("permitted: [AC]", "permitted: [WA]", "only WA is permitted"),
+        ("permitted: [AC]", "required: [RTE]", "no case of secret/a got RE"),
+        ("too small", "too big", "`too big` about no case"),
+    ] {
+        let desk = desk("kattis-subtasks");
+        edit(&desk, "p/submissions/submissions.yaml", from, to);
+        desk.judge("verify p").exits(1).says(complaint);
+    }
+}
+
+#[test]
+fn arguments_files_constants_and_included_files_reach_every_solution() {
+    needs!("python3");
+    let desk = desk("kattis-arguments");
+    assert_eq!(summary(&desk.json("verify p").exits(0)), ["accepted/two AC"]);
+    desk.write("mine.py", desk.read("p/submissions/accepted/two/start.py")).judge("p -s mine.py").exits(0);
+}
+
+#[test]
+fn verify_holds_the_validators_to_the_packages_own_tests() {
+    needs!("python3");
+    for (file, content) in [
+        ("invalid_input/big.in", "5\n"),
+        ("invalid_output/off.out", "13\n"),
+        ("valid_output/spaced.out", "12\n"),
+    ] {
+        desk("kattis-arguments")
+            .write(&format!("p/data/{file}"), content)
+            .judge("verify p")
+            .exits(2)
+            .says(file);
+    }
+}
+
+#[test]
+fn a_solution_over_the_code_limit_does_not_compile() {
+    let desk = desk("kattis-draft");
+    edit(&desk, "p/problem.yaml", "limits:", "limits:\n  code: 1");
+    desk.write("long.py", "#".repeat(2000)).judge("p -s long.py").exits(1).says("the problem allows 1024");
+}
+
+#[test]
+fn drafts_dialogues_passes_and_domjudge_extras_are_honoured() {
+    needs!("python3");
+    for (package, expected) in [
+        ("kattis-draft", ["accepted/double.py AC 100", "partially_accepted/small.py WA 40"]),
+        ("kattis-interactive", ["accepted/double.py AC", "wrong_answer/small.py WA"]),
+        ("kattis-multi-pass", ["accepted/double.py AC", "wrong_answer/small.py WA"]),
+        ("domjudge", ["accepted/double.py AC", "mixed/small.py WA"]),
+        ("polygon-full", ["double.py AC", "small.py WA"]),
+        ("polygon-interactive", ["double.py AC", "small.py WA"]),
+    ] {
+        assert_eq!(summary(&desk(package).json("verify p").exits(0)), expected, "{package}");
+    }
+}
+
+#[test]
+fn a_standard_polygon_package_is_completed_outside_itself() {
+    needs!("python3");
+    let desk = desk("polygon-standard");
+    desk.write("p/tests/01", "1\r\n");
+    let before = listing(&desk);
+    let run = desk.json("verify p").exits(0);
+    assert_eq!(summary(&run), ["double.py AC 100", "small.py WA 65", "odd.py WA 0"]);
+    assert_eq!(listing(&desk), before);
+
+    edit(&desk, "p/problem.xml", "one 4", "one 10");
+    desk.judge("verify p").exits(2).says("tests/02");
+}
+
+#[test]
+fn a_package_that_cannot_be_completed_says_which_program_failed() {
+    needs!("python3");
+    for file in ["files/one.py", "solutions/double.py"] {
+        let desk = desk("polygon-standard");
+        desk.write(&format!("p/{file}"), "raise SystemExit(5)\n").judge("p").exits(2).says(file);
+    }
+}
+
+#[test]
+fn what_could_change_a_verdict_is_an_error_with_its_place() {
+    let bomb: String =
+        (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    let bomb = format!("a0: &a0 x\n{bomb}");
+    for (package, file, content, complaint) in [
+        ("kattis-legacy", "problem.yaml", "name: x\nlimits: [1\n", "p/problem.yaml:2: not valid YAML"),
+        ("kattis-legacy", "problem.yaml", &bomb, "expands too far"),
+        (
+            "kattis-legacy",
+            "problem.yaml",
+            "\nlimits:\n  memory: lots\n",
+            "problem.yaml:3: `memory` must be a number",
+        ),
+        ("kattis-legacy", "problem.yaml", "validator_flag: x\n", "Did you mean `validator_flags`?"),
+        ("kattis-legacy", "problem.yaml", "validator_flags: float_tolerance\n", "needs a number"),
+        ("kattis-legacy", "problem.yaml", "validation: custom\n", "calls for an output validator"),
+        ("kattis-legacy", "problem.yaml", "problem_format_version: 2031-01\n", "cannot be `2031-01`"),
+        ("kattis-subtasks", "data/secret/a/test_group.yaml", "", "secret/a has no maximum score"),
+        (
+            "kattis-subtasks",
+            "data/secret/test_group.yaml",
+            "static_validation_score: 5\n",
+            "static validators",
+        ),
+        ("kattis-subtasks", "data/secret/a/9.in", "1\n", "9.in has no .ans file"),
+        ("domjudge", ".timelimit", "3\n", "domjudge-problem.ini says 2.5"),
+        ("polygon-full", "problem.xml", "<problem>\n<judging>\n</problem>", "p/problem.xml:3: not valid XML"),
+        (
+            "polygon-full",
+            "problem.xml",
+            "\n<!DOCTYPE a [<!ENTITY a '&a;'>]><a>&a;</a>",
+            "xml:2: not valid XML",
+        ),
+        ("polygon-full", "problem.xml", &"<a>".repeat(200_000), "not valid XML"),
+    ] {
+        desk(package).write(&format!("p/{file}"), content).judge("p").exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn a_package_cannot_name_files_outside_itself() {
+    let polygon = desk("polygon-full");
+    edit(&polygon, "p/problem.xml", ">tests/%02d<", ">../%02d<");
+    polygon.judge("p").exits(2).says("`../01` leaves the package");
+
+    for (target, link, complaint) in [
+        ("../../../mine", "3.in", "leaves the package"),
+        ("gone", "3.in", "leads nowhere"),
+        (".", "loop", "loop"),
+    ] {
+        let desk = desk("domjudge");
+        symlink(target, desk.write("mine", "1\n").path("p/data/secret").join(link)).unwrap();
+        desk.judge("p").exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn zips_are_judged_under_their_own_paths() {
+    needs!("python3");
+    let desk = Desk::new();
+    zip(&desk, "graded.kpp", |zip| add_folder(zip, "kattis-graders", "graded/"));
+    zip(&desk, "double-3$linux.zip", |zip| add_folder(zip, "polygon-full", ""));
+    let report = desk.json("verify .").exits(0).report();
+    let names: Vec<_> = report["problems"].as_array().unwrap().iter().map(|it| it["name"].clone()).collect();
+    assert_eq!(names, ["double", "graded"]);
+
+    zip(&desk, "contest.zip", |zip| {
+        ["a/", "b/"].into_iter().for_each(|name| add_folder(zip, "domjudge", name))
+    });
+    assert_eq!(desk.json("contest.zip").exits(0).report()["problems"][1]["path"], "contest.zip/b");
+    let run = desk.json("contest.zip/b -s contest.zip/b/submissions/mixed/small.py").exits(1);
+    let again = run.solution("small.py")["rerun"].as_str().unwrap().replacen("judge ", "", 1);
+    desk.judge(&again).exits(1).says("contest.zip/b/data/secret/2.in");
+}
+
+#[test]
+fn a_zip_of_plain_cases_takes_a_solution() {
+    needs!("python3");
+    let desk = Desk::new();
+    zip(&desk, "tests.zip", |zip| add_folder(zip, "domjudge/data/secret", ""));
+    desk.write("mine.py", "print(2 * int(input()))\n");
+    assert_eq!(desk.json("tests.zip -s mine.py").exits(0).verdicts("mine.py"), "AC AC");
+}
+
+#[test]
+fn a_zip_that_is_unsafe_or_damaged_is_refused() {
+    let desk = Desk::new();
+    let options = SimpleFileOptions::default();
+    zip(&desk, "path.zip", |zip| zip.start_file("../1.in", options).unwrap());
+    desk.judge("path.zip").exits(2).says("the path `../1.in` leaves it");
+    zip(&desk, "link.zip", |zip| zip.add_symlink("a/1.in", "../../mine", options).unwrap());
+    desk.judge("link.zip").exits(2).says("the link `a/1.in` to `../../mine` leaves it");
+    desk.write("text.zip", "no zip").judge("text.zip").exits(2).says("cannot unpack text.zip");
+
+    // Three entries that each claim nearly 4 GiB in the table of contents.
+    zip(&desk, "big.zip", |zip| {
+        ["a", "b", "c"].into_iter().for_each(|name| zip.start_file(name, options).unwrap())
+    });
+    let mut bytes = fs::read(desk.path("big.zip")).unwrap();
+    for start in 0..bytes.len() {
+        if bytes[start..].starts_with(b"PK\x01\x02") {
+            bytes[start + 27] = 0xf0;
+        }
+    }
+    desk.write("big.zip", bytes).judge("big.zip").exits(2).says("more than the limit of 8 GiB");
+}

@@ -1,0 +1,2 @@
+# @EXPECTED_RESULTS@: WRONG-ANSWER, TIMELIMIT
+print(2 * min(int(input()), 9))

@@ -1,0 +1,3 @@
+args: ["02"]
+input_validator_args:
+  range: ["{{most}}"]

@@ -1,0 +1,3 @@
+accepted/two:
+  language: python3
+  entrypoint: start.py

@@ -1,0 +1,2 @@
+scoring:
+  score: 40

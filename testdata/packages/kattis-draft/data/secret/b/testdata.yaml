@@ -1,0 +1,2 @@
+scoring:
+  require-pass: secret/a

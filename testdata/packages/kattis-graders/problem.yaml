@@ -1,0 +1,3 @@
+type: scoring
+grading:
+  show_test_data_groups: yes

@@ -1,0 +1,1 @@
+output_validator_flags: case_sensitive

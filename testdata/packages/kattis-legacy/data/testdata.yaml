@@ -1,0 +1,1 @@
+input_validator_flags: 100

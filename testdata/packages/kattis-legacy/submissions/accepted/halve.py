@@ -1,0 +1,1 @@
+print("Half", int(input()) / 2 + 1e-5)

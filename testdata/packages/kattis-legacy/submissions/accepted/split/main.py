@@ -1,0 +1,3 @@
+from helper import half
+
+print("Half", half(int(input())))

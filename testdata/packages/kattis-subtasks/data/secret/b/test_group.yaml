@@ -1,0 +1,4 @@
+max_score: 80
+score_aggregation: sum
+require_pass: secret/a
+output_validator_args: [share]

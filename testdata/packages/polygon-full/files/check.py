@@ -1,0 +1,6 @@
+import sys
+from pathlib import Path
+
+output, answer = (Path(name).read_text().split() for name in sys.argv[2:4])
+print("ok" if output == answer else "wrong answer", file=sys.stderr)
+sys.exit(output != answer)
