@@ -258,7 +258,8 @@ impl<'a> Trial<'a> {
         runner.release(worker);
         let mut result = self.measured(runner, &dialogue.solution, &command);
         let deadlock = dialogue.deadlock();
-        if dialogue.interactor_decided() || result.verdict == Verdict::Ac {
+        let in_time = dialogue.solution.cpu <= self.limits.time;
+if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
             rule(&mut result, dialogue.ruling.clone());
             result.detail.iter_mut().for_each(|detail| detail.hint = None);
         } else if let Some(deadlock) = deadlock {
@@ -360,7 +361,12 @@ impl<'a> Trial<'a> {
             result.detail = None;
             return;
         }
+        let may_be_misread = result.verdict == Verdict::Re && input.ends_with(b"\n\n");
         let detail = detail(result);
+        if may_be_misread {
+            let hint = "The input ends with a blank line, which is kept because it could be data. If it is not, delete it.";
+            detail.hint.get_or_insert_with(|| hint.to_owned());
+        }
         detail.input_path = self.problem.show(&self.case.input);
         detail.input = text::head(&mut input.reader()).ok();
     }

@@ -41,6 +41,12 @@ impl Input {
         FromStart { file: &self.0, offset: 0 }
     }
 
+    pub fn ends_with<const N: usize>(&self, end: &[u8; N]) -> bool {
+        let mut last = [0; N];
+        let start = self.0.metadata().ok().and_then(|file| file.len().checked_sub(N as u64));
+        start.is_some_and(|start| self.0.read_exact_at(&mut last, start).is_ok()) && last == *end
+    }
+
     /// For the next program to read.
     pub fn rewound(&self) -> BorrowedFd<'_> {
         // Seeking to the start of a regular file cannot fail.

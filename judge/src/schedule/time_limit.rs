@@ -36,7 +36,7 @@ pub fn infer_time_limit(
     let Some(slowest) = result
         .solutions
         .iter()
-        .filter_map(|solution| slowest_run(solution, |case| case.verdict != Verdict::Tle))
+        .filter(|solution| solution.verdict != Verdict::Tle).filter_map(|solution| slowest_run(&unhurried, solution))
         .max_by(Run::order)
     else {
         let message = format!(
@@ -79,22 +79,11 @@ impl std::fmt::Display for Run<'_> {
     }
 }
 
-pub(super) fn slowest_run(
-    solution: &SolutionResult,
-    counts: impl Fn(&CaseResult) -> bool,
-) -> Option<Run<'_>> {
-    let ran = solution
-        .cases
-        .iter()
-        .filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je) && counts(case));
+pub(super) fn slowest_run<'a>(problem: &Problem, solution: &'a SolutionResult) -> Option<Run<'a>> {
+    let ran = solution.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je));
     // One that idles to the wall limit is as slow as that.
-    let time = |case: &CaseResult| {
-        if case.verdict == Verdict::Tle && case.message.contains("wall limit") {
-            case.wall_ms
-        } else {
-            case.cpu_ms
-        }
-    };
+    let idled = |case: &CaseResult| case.verdict == Verdict::Tle && case.cpu_ms < millis(problem.limits.time);
+    let time = |case: &CaseResult| if idled(case) { case.wall_ms } else { case.cpu_ms };
     ran.map(|case| Run { ms: time(case), solution: &solution.name, case: &case.name }).max_by(Run::order)
 }
 

@@ -102,6 +102,14 @@ fn an_input_without_an_expected_file_is_never_a_pass() {
 }
 
 #[test]
+fn a_crash_on_an_input_with_a_blank_last_line_names_that() {
+    let desk = Desk::new();
+    let sum = "fn main() { for line in std::io::stdin().lines() { println!(\"{}\", line.unwrap().parse::<u8>().unwrap()); } }";
+    desk.case("p/1", "1\r\n\r\n", "1\n").write("p/sum.rs", sum);
+    desk.judge("p").exits(1).says("The input ends with a blank line");
+}
+
+#[test]
 fn cache_clean_empties_the_cache() {
     let desk = Desk::with_own_cache();
     desk.case("p/1", "1\n", "1\n").write("p/echo.rs", ECHO).judge("p").exits(0);

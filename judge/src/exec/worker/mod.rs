@@ -9,6 +9,7 @@ mod tree;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
@@ -111,7 +112,7 @@ fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
 
 fn make_working_folder(temp: &Path) -> io::Result<PathBuf> {
     let made = tempfile::Builder::new()
-        .prefix("judge-")
+        .prefix("judge-").permissions(std::fs::Permissions::from_mode(0o700))
         .tempdir_in(temp)
         .and_then(|folder| folder.keep().canonicalize());
     made.map_err(|error| {

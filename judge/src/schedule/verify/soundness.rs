@@ -93,7 +93,7 @@ pub fn weigh_submissions(
     for (entry, solution) in judged() {
         let more = further.iter().find(|more| more.name == solution.name);
         let runs = [Some(solution), more].into_iter().flatten();
-        let slowest = runs.clone().filter_map(|solution| slowest_run(solution, |_| true)).max_by(Run::order);
+        let slowest = runs.clone().filter_map(|solution| slowest_run(problem, solution)).max_by(Run::order);
         let expectation = &entry.solution.expectation;
         accepted.extend(slowest.filter(|_| expectation.bounds_time_from_below()));
         too_slow.extend(slowest.filter(|_| expectation.must_be_too_slow()));
@@ -122,7 +122,7 @@ fn is_wrong(solution: &SolutionResult) -> bool {
 fn further_cases<'a>(problem: &Problem, entry: &Entry<'a>, solution: &SolutionResult) -> Option<Entry<'a>> {
     let far_over = millis(problem.limits.time) * problem.timing.too_slow_margin;
     let stop = if entry.solution.expectation.must_be_too_slow() {
-        slowest_run(solution, |_| true).filter(|run| run.ms < far_over).map(|_| Stop::AtTimeout)?
+        slowest_run(problem, solution).filter(|run| run.ms < far_over).map(|_| Stop::AtTimeout)?
     } else {
         let catches = solution.cases.iter().filter(|case| case.verdict.is_rejection()).count();
         (is_wrong(solution) && catches == 1).then_some(Stop::AtFailure)?
