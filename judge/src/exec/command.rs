@@ -72,8 +72,7 @@ pub enum Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     Network,
-    Processes,
-    Signal,
+    Processes, OtherProcess,
     SharedMemory,
     Metadata,
     SystemCall,

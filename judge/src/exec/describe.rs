@@ -62,7 +62,7 @@ pub fn describe_refusal(refusal: Refusal) -> &'static str {
     match refusal {
         Refusal::Network => "it a network connection",
         Refusal::Processes => "it more than 256 processes and threads",
-        Refusal::Signal => "a signal to another process",
+        Refusal::OtherProcess => "to let it signal or change another process",
         Refusal::SharedMemory => "it more shared memory than the memory limit",
         Refusal::Metadata => "a change to a file outside its working folder",
         Refusal::SystemCall => "a system call that reaches beyond the program",

@@ -90,8 +90,8 @@ const UNSUPPORTED: &[c_long] = &[
     SYS_lremovexattr,
     SYS_fremovexattr,
 ];
-/// Each takes a process id first, and may name only the caller.
-const OF_A_PROCESS: &[c_long] =
+/// Each takes a process id first, and may name only one of the run.
+pub const OF_A_PROCESS: &[c_long] =
     &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
 pub const SIGNALLING: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
@@ -212,8 +212,8 @@ fn add_rules(program: &mut Program, policy: &Policy) {
         &[SOCK_STREAM, SOCK_SEQPACKET].map(|kind| when_masked(1, 0xf, kind, ALLOW)),
         fail(EPERM),
     );
-    program.rule(OF_A_PROCESS, &[when(0, 0, ALLOW)], fail(EPERM));
-    program.rule(&[SYS_setpriority], &[], fail(EPERM));
+    program.rule(OF_A_PROCESS, &[when(0, 0, ALLOW)], ASK);
+    program.rule(&[SYS_setpriority], &[when(0, PRIO_PROCESS as c_int, ASK)], fail(EPERM));
     // Landlock does not cover a file's mode and times.
     program.rule(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], &[], ASK);
     program.rule(REPORTED, &[], ASK);
