@@ -14,7 +14,7 @@ use super::plan::{Plan, SCRIPTS};
 use super::program::{EXECUTABLE, OUTPUT, Places, Program, SOURCES};
 use super::stage::{Stage, inside};
 use super::tools::Tools;
-use super::{Builder, Flavor, Outcome, flags};
+use super::{Builder, Flavor, Outcome, flags, go};
 use crate::cache::{Key, Stamp, key_of};
 use crate::exec::{Access, Runner, Sandbox};
 use crate::language::Language;
@@ -138,9 +138,12 @@ impl<'a> Job<'a> {
         let limits = self.problem.build_limits;
         let compiler =
             Compiler { builder, cache: builder.cache, tools: &tools, places: &self.places, limits };
-        let attempt = match self.package.as_ref().zip(command.as_ref()) {
-            Some((package, cargo)) => package.compile(&compiler, runner, stage, cargo),
-            None => compiler.compile(runner, stage, command.as_ref(), self.language.retries),
+        let attempt = match (&self.package, command.as_ref()) {
+            (Some(package), Some(cargo)) => package.compile(&compiler, runner, stage, cargo),
+            (_, Some(command)) if go::lacks_library(&self.language, &tools) => {
+                go::compile(&compiler, runner, stage, command)
+            }
+            (_, command) => compiler.compile(runner, stage, command, self.language.retries),
         };
         Ok((attempt?, dependencies))
     }

@@ -8,6 +8,7 @@ mod class_file;
 mod compile;
 mod doctor;
 mod flags;
+mod go;
 mod header;
 mod job;
 mod output;

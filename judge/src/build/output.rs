@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::stage::inside;
 use crate::cache::Stamp;
 use crate::units::MIB;
 
@@ -46,6 +47,21 @@ pub fn make_plain(root: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Copies what `is_wanted` of a plain folder, with its modification times.
+pub fn copy_tree(from: &Path, to: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
+    for found in WalkDir::new(from).into_iter().filter_entry(|found| is_wanted(found.path())) {
+        let found = found?;
+        let copy = to.join(inside(from, found.path()));
+        if found.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else {
+            fs::copy(found.path(), &copy)?;
+            fs::File::open(copy)?.set_modified(found.path().metadata()?.modified()?)?;
+        }
+    }
+    Ok(())
+}
+
 /// The absolute paths outside `cache` that the make-style `*.d` files in `root` name.
 pub fn dependencies(root: &Path, cache: &Path) -> Dependencies {
     let lists = WalkDir::new(root).into_iter().flatten().filter(|found| {
@@ -57,7 +73,7 @@ pub fn dependencies(root: &Path, cache: &Path) -> Dependencies {
     paths.retain(|path| path.is_absolute() && !path.starts_with(cache) && !path.starts_with("/dev"));
     paths.sort();
     paths.dedup();
-    paths.into_iter().map(|path| (Stamp::of(&path), path.into())).map(|(stamp, path)| (path, stamp)).collect()
+    paths.iter().map(|path| (path.into(), Stamp::of(path))).collect()
 }
 
 fn prerequisites(rules: &str) -> Vec<String> {

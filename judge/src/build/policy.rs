@@ -124,11 +124,15 @@ impl<'a> Policy<'a> {
         // A folder that holds a problem is not a program's own, even if it is given as one.
         let is_own =
             is_near && self.is_folder && !self.problems().any(|problem| problem.starts_with(&self.home));
-        if self.is_in_a_problem(real) && (!(is_source || is_own) || self.is_case(real)) {
+        let grants = || languages.read.iter().filter(|granted| real.starts_with(granted));
+        // To grant a problem's folder, or one above it, is not to grant its data.
+        let is_granted_part =
+            grants().any(|granted| !self.problems().any(|problem| problem.starts_with(granted)));
+        if self.is_case(real) || self.is_in_a_problem(real) && !(is_source || is_own || is_granted_part) {
             Some(Reason::ProblemData)
         } else if self.is_strict() && !is_own && self.is_other_program(real) {
             Some(Reason::OtherProgram)
-        } else if languages.read.iter().any(|granted| real.starts_with(granted)) {
+        } else if grants().next().is_some() {
             None
         } else if self.unshared_parts(real).any(|part| part.as_bytes().starts_with(b".")) {
             Some(Reason::Hidden)

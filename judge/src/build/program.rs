@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::paths::Origins;
 use super::policy::Withheld;
 use crate::cache::Key;
-use crate::exec::{Access, Command};
+use crate::exec::{Access, Command, stack_ceiling};
 use crate::language::{Language, Template, fill};
-use crate::units::{KIB, Limits, MIB};
+use crate::units::{GIB, KIB, Limits, MIB};
 
 /// The folders of a cache entry: the staged sources, and what the compiler made.
 pub const SOURCES: &str = "src";
@@ -47,7 +47,7 @@ impl Places {
         /// What a JVM keeps resident beside its heap.
         const RUNTIME_MIB: u64 = 44;
         // Most runtimes refuse a stack of over 1 GiB. The margin lets them notice an overflow themselves.
-        let stack = memory.min(1024 * MIB) / 16 * 15;
+        let stack = memory.min(stack_ceiling().unwrap_or(GIB)).min(GIB) / 16 * 15;
         let heap_mib = (memory / MIB).saturating_sub(RUNTIME_MIB + memory / MIB / 64).max(8);
         let staged = |path: &PathBuf| stage.join(path).components().collect::<PathBuf>().into_os_string();
         let number = |number: u64| number.to_string().into();

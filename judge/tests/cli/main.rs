@@ -1,5 +1,7 @@
 //! Tests of the real binary, with real compilers on the real kernel. One crate, so that it links once.
 
+mod building;
+mod cache;
 mod changed;
 mod checkers;
 mod comparing;
@@ -8,6 +10,7 @@ mod finding;
 mod generate;
 mod html;
 mod interruption;
+mod languages;
 mod limits;
 mod listen;
 mod machine;

@@ -1,14 +1,13 @@
 //! Downloading a package's crates and building them, once for all its solutions.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use walkdir::WalkDir;
-
 use super::{FILE_NAME, LOCK_FILE, Package, TARGET};
 use crate::build::compile::{Attempt, Compiler};
+use crate::build::output::copy_tree;
 use crate::build::program::{OUTPUT, SOURCES};
 use crate::build::stage::Stage;
 use crate::cache::{Draft, Key, key_of};
@@ -139,16 +138,6 @@ impl Package {
                 .map_or("", |(name, _)| name);
             folder_of(path).ends_with(".fingerprint") && self.local.iter().any(|local| local == package)
         };
-        for found in WalkDir::new(from).into_iter().filter_entry(|found| !is_stand_in(found.path())) {
-            let found = found?;
-            let copy = to.join(crate::build::stage::inside(from, found.path()));
-            if found.file_type().is_dir() {
-                fs::create_dir_all(copy)?;
-            } else {
-                fs::copy(found.path(), &copy)?;
-                File::open(copy)?.set_modified(found.path().metadata()?.modified()?)?;
-            }
-        }
-        Ok(())
+        copy_tree(from, to, |path| !is_stand_in(path))
     }
 }

@@ -104,7 +104,11 @@ pub fn adopt(
         stage.insert(next.join(FILE_NAME), table.to_string());
         skeleton.insert(next.join(FILE_NAME), stand_in.to_string());
     }
-    if let Ok(lock) = read_table(&root.workspace_folder.join(LOCK_FILE)) {
+    if let Ok(mut lock) = read_table(&root.workspace_folder.join(LOCK_FILE)) {
+        // It may be a symlink to some other TOML file, which the build must not get to read.
+        lock.retain(|key, value| {
+            key == "version" && value.is_integer() || key == "package" && value.is_array()
+        });
         stage.insert(folder.join(LOCK_FILE), lock.to_string());
         skeleton.insert(folder.join(LOCK_FILE), lock.to_string());
     }
