@@ -11,6 +11,7 @@ use super::tools::Tools;
 use crate::cache::key_of;
 use crate::exec::Runner;
 use crate::language::{Language, Syntax, Template, folder_of};
+use crate::units::Limits;
 use crate::verdict::Fault;
 
 const GO_CACHE: &str = "go-cache";
@@ -47,9 +48,14 @@ pub fn compile(
             let draft = cache.draft()?;
             fs::create_dir(draft.path().join(SOURCES)).map_err(|error| cache.write_fault(&error))?;
             let words = [&command.words[0], "build", "-p", "4"].into_iter().chain(USUAL_PACKAGES.split(' '));
-            let attempt = compiler.run_in(draft, runner, &Template::from_words(words))?;
+            let limits = Limits { time: Limits::BUILD.time * 5, ..Limits::BUILD };
+            let attempt =
+                Compiler { limits, ..compiler }.run_in(draft, runner, &Template::from_words(words))?;
             if !attempt.succeeded {
-                return Ok(attempt);
+                let cause = attempt.log.split_whitespace().collect::<Vec<_>>().join(" ");
+                return Err(Fault::Machine(format!(
+                    "Go cannot compile its standard library ({cause}). Check the installation, or try --sandbox off."
+                )));
             }
             cache.commit(key, attempt.draft)?
         }

@@ -14,8 +14,9 @@ use super::program::{OUTPUT, Places, SOURCES};
 use super::stage::Stage;
 use super::tools::Tools;
 use crate::cache::{Cache, Key, key_of};
-use crate::exec::Runner;
+use crate::exec::{Isolation, Runner, Sandbox};
 use crate::language::{Language, Template};
+use crate::results::Backend;
 use crate::units::Limits;
 use crate::verdict::Fault;
 
@@ -32,9 +33,13 @@ pub struct Header {
     tools: Tools,
 }
 
-/// What this call's builds went without.
-#[derive(Default)]
-pub struct Demand(Mutex<(u32, Option<Header>)>);
+/// What this process's builds went without.
+struct Demand {
+    builds: u32,
+    earned: Option<(Header, Isolation)>,
+}
+
+static DEMAND: Mutex<Demand> = Mutex::new(Demand { builds: 0, earned: None });
 
 pub struct Precompiled {
     /// To search before the system's headers.
@@ -76,14 +81,16 @@ impl Header {
             return Ok(Some(found));
         }
         let uses_key = key_of(&("uses", self.key.as_bytes()));
-        let mut demand = builder.demand.0.lock().unwrap();
+        let mut demand = DEMAND.lock().unwrap();
         let uses = cache.load::<u32>(uses_key).unwrap_or(0) + 1;
         cache.store(uses_key, &(uses % USES_THAT_EARN_IT));
-        demand.0 += 1;
+        demand.builds += 1;
         if uses >= USES_THAT_EARN_IT {
-            demand.1 = Some(self.clone());
+            let isolation =
+                if runner.sandbox.backend == Backend::Off { Isolation::Off } else { Isolation::Auto };
+            demand.earned = Some((self.clone(), isolation));
         }
-        let is_long_call = demand.0 == USES_IN_A_LONG_CALL + 1;
+        let is_long_call = demand.builds == USES_IN_A_LONG_CALL + 1;
         drop(demand);
         if is_long_call {
             self.make(builder, runner)?;
@@ -127,14 +134,18 @@ impl Header {
     }
 }
 
-impl Builder {
-    /// Makes what would speed up the next build, if this call's builds showed a need. It belongs after the
-    /// verdicts are shown, and `working` is called first, since it takes some seconds.
-    pub fn prepare_next(&self, runner: &mut Runner<'_>, working: &dyn Fn()) -> Result<(), Fault> {
-        let wanted = self.demand.0.lock().unwrap().1.take();
-        wanted.filter(|header| header.find(self.cache).is_none()).map_or(Ok(()), |header| {
-            working();
-            header.make(self, runner)
-        })
+/// Makes what would speed up the next build, if this call's builds showed a need. It belongs after the
+/// report, and `working` is called first, since it takes some seconds. A CI job has no next build.
+pub fn prepare_next(working: &dyn Fn()) -> Result<(), Fault> {
+    let earned = DEMAND.lock().unwrap().earned.take();
+    let Some((header, isolation)) = earned.filter(|_| std::env::var_os("CI").is_none()) else {
+        return Ok(());
+    };
+    let cache = Cache::open()?;
+    if header.find(cache).is_none() {
+        working();
+        header.make(&Builder::new(cache), &mut Runner::new(&Sandbox::new(isolation, &[])?))?;
+        cache.trim();
     }
+    Ok(())
 }

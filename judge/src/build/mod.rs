@@ -26,7 +26,7 @@ use std::time::Instant;
 
 use self::cargo::Target;
 pub use self::doctor::availability;
-use self::header::Demand;
+pub use self::header::prepare_next;
 use self::job::Job;
 use self::policy::{Policy, Withheld};
 pub use self::program::{OwnSource, Program};
@@ -75,12 +75,11 @@ pub struct Builder {
     cache: &'static Cache,
     /// Held while that key is being built, so that a second thread waits and then finds it.
     turns: Mutex<HashMap<Key, Arc<Mutex<()>>>>,
-    demand: Demand,
 }
 
 impl Builder {
     pub fn new(cache: &'static Cache) -> Self {
-        Self { cache, turns: Mutex::default(), demand: Demand::default() }
+        Self { cache, turns: Mutex::default() }
     }
 
     /// Builds `source`, or finds it in the cache. `compiling` is called first if it is not there.

@@ -141,7 +141,7 @@ fn checked_builds_name_the_line_at_fault() {
     desk.write("a.rs", "fn main() {\n  let n = std::hint::black_box(255u8) + 4;\n  println!(\"{n}\");\n}\n");
     desk.judge("problems/p -s a.rs").exits(0);
     desk.judge("problems/p -s a.rs --debug").exits(1).says("a.rs:2");
-    desk.judge("problems/p -s a.cpp --debug").exits(1).says("a.cpp:4");
+    desk.json("problems/p -s a.cpp --debug").exits(1).says("a.cpp:4");
 }
 
 fn workspace() -> Desk {

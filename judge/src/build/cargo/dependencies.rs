@@ -13,6 +13,7 @@ use crate::build::stage::Stage;
 use crate::cache::{Draft, Key, key_of};
 use crate::exec::Runner;
 use crate::language::{Template, folder_of};
+use crate::units::Limits;
 use crate::verdict::Fault;
 
 const CRATES: &str = "crates";
@@ -54,7 +55,7 @@ impl Package {
                     .and_then(|()| add_lock(&draft))
                     .map_err(|error| cache.write_fault(&error))?;
                 // A large crate may need longer than a solution is given.
-                let limits = crate::units::Limits { time: compiler.limits.time * 10, ..compiler.limits };
+                let limits = Limits { time: compiler.limits.time * 10, ..compiler.limits };
                 let attempt = Compiler { limits, ..compiler }.run_in(draft, runner, &command)?;
                 if !attempt.succeeded {
                     return Ok(attempt);
