@@ -19,6 +19,7 @@ mod results;
 mod scaffold;
 mod schedule;
 mod score;
+mod stress;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -12,6 +12,7 @@ mod narrow;
 mod new;
 mod run;
 mod selection;
+mod stress;
 mod verify;
 
 use std::process::ExitCode;
@@ -51,6 +52,8 @@ enum Command {
     Verify(verify::Args),
     /// Write the generated cases and any missing expected files
     Gen(generate::Args),
+    /// Hunt for an input on which a solution fails, and shrink it
+    Stress(stress::Args),
     /// Make a problem folder and a solution to fill in
     New(new::Args),
     /// Add a sample from files, a pipe or pasted text
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::main(&args),
         Command::Verify(args) => verify::main(&args),
         Command::Gen(args) => generate::main(&args),
+        Command::Stress(args) => stress::main(&args),
         Command::New(args) => new::main(&args),
         Command::Add(args) => add::main(&args),
         Command::Listen(args) => listen::main(&args),

@@ -167,8 +167,7 @@ impl Selection {
             }
         }
         if self.debug {
-            problem.limits.time *= DEBUG_TIME_FACTOR;
-            problem.limits.memory *= DEBUG_MEMORY_FACTOR;
+            relax_for_debug(problem);
             chosen.notes.push(format!("--debug: checked builds, {DEBUG_TIME_FACTOR} times the time and {DEBUG_MEMORY_FACTOR} times the memory"));
         }
         Ok(())
@@ -212,6 +211,11 @@ impl Selection {
             ..Options::default()
         }
     }
+}
+
+pub fn relax_for_debug(problem: &mut Problem) {
+    problem.limits.time *= DEBUG_TIME_FACTOR;
+    problem.limits.memory *= DEBUG_MEMORY_FACTOR;
 }
 
 /// Which results of earlier calls count.

@@ -35,6 +35,7 @@ use locate::Place;
 pub use model::*;
 pub use scoring::*;
 use settings::SettingsFile;
+pub use tools::own_program;
 
 use crate::language::Languages;
 use crate::results::Format;

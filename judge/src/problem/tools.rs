@@ -21,7 +21,11 @@ fn cannot_run(problem: &Problem, path: &Path) -> Fault {
 
 /// The program at `inner`, relative to the problem's folder.
 pub fn named(problem: &Problem, inner: &str) -> Result<Source, Fault> {
-    let path = problem.root.join(inner);
+    own_program(problem, problem.root.join(inner))
+}
+
+/// The file or folder at `path`, as one of the problem's own programs.
+pub fn own_program(problem: &Problem, path: PathBuf) -> Result<Source, Fault> {
     let is_runnable = folder::require(&path)?.is_dir()
         || problem.languages.of_file(&path).is_some()
         || folder::is_executable(&path);

@@ -195,3 +195,8 @@ pub fn print_failure(solution: &str, case: &CaseResult) {
     let console = Console::stdout();
     console.print(&terminal::explain_case(solution, case, console.width));
 }
+
+/// Prints a command on stdout after `label`, on one line so that it can be copied.
+pub fn print_command(label: &str, command: &str) {
+    Console::stdout().print(&[Styled::new(styled::Tone::Faint, label).then(styled::Tone::Plain, command)]);
+}

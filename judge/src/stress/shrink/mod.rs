@@ -1,0 +1,191 @@
+//! Proposes ever smaller inputs. It runs nothing, and its result depends only on the answers that it gets.
+
+mod draft;
+mod outline;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{self, Continue};
+
+use self::draft::{Cell, Draft, List, Renumber};
+
+/// A draft takes some tens of times the memory of its text.
+const LARGEST: usize = 8 << 20;
+
+/// Says which of the inputs is the first that still fails, or calls the search off.
+pub type Oracle<'a> = dyn FnMut(&[Vec<u8>]) -> ControlFlow<(), Option<usize>> + 'a;
+
+/// Each input that `oracle` picks is smaller than the last. It is offered at most `batch` at a time.
+/// Unless it `validates` them, only edits that keep the input's apparent format are made.
+pub fn shrink(input: &[u8], validates: bool, batch: usize, oracle: &mut Oracle<'_>) {
+    if input.len() <= LARGEST {
+        let mut search = Search { oracle, validates, batch, best: input.to_vec(), refused: HashSet::new() };
+        let _ = search.run();
+    }
+}
+
+struct Search<'a, 'o> {
+    oracle: &'a mut Oracle<'o>,
+    validates: bool,
+    batch: usize,
+    best: Vec<u8>,
+    refused: HashSet<blake3::Hash>,
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self) -> ControlFlow<()> {
+        // The format is guessed from the original, since a tiny input fits many by chance.
+        let original = self.best.clone();
+        self.exhaust(read::structured(&original))?;
+        while self.validates {
+            let before = self.best.clone();
+            self.exhaust(read::loose(&before))?;
+            self.exhaust(read::structured(&self.best.clone()))?;
+            if self.best == before {
+                break;
+            }
+        }
+        Continue(())
+    }
+
+    fn exhaust(&mut self, mut draft: Draft<'_>) -> ControlFlow<()> {
+        loop {
+            let before = self.best.clone();
+            self.remove_items(&mut draft)?;
+            self.lower_numbers(&mut draft)?;
+            if self.best == before {
+                return Continue(());
+            }
+        }
+    }
+
+    fn remove_items(&mut self, draft: &mut Draft<'_>) -> ControlFlow<()> {
+        let mut from: List = 0;
+        while let Some((list, mut indexes)) = draft.next_list(from) {
+            let first = usize::from(draft.anchored.contains(&list));
+            // Few problems allow an empty list, and only a validator knows which.
+            let fewest = if self.validates { first } else { first + 1 };
+            let has_indexes = draft.cells().any(|cell| cell.within == Some(list));
+            let ways = [Renumber::Not, Renumber::WithItems, Renumber::ByRank];
+            let ways = &ways[..if has_indexes { ways.len() } else { 1 }];
+            let (mut size, mut start) = (indexes.len().next_power_of_two(), first);
+            while size > 0 {
+                let length = indexes.len();
+                let spans = (start..length).step_by(size).map(|start| start..length.min(start + size));
+                let spans = spans.filter(|span| length - span.len() >= fewest);
+                let edits = spans.flat_map(|span| ways.iter().map(move |&way| (span.clone(), way)));
+                match self.adopt(draft, edits, |draft, (span, way)| {
+                    draft.without(list, &indexes, span.clone(), *way)
+                })? {
+                    Some((span, _)) => {
+                        start = span.start;
+                        indexes.drain(span);
+                    }
+                    None => (size, start) = (size / 2, first),
+                }
+            }
+            from = list + 1;
+        }
+        Continue(())
+    }
+
+    fn lower_numbers(&mut self, draft: &mut Draft<'_>) -> ControlFlow<()> {
+        let validates = self.validates;
+        let is_free = |cell: &Cell<'_>| !cell.is_count && (validates || !cell.is_rigid);
+        let is_element = |cell: &Cell<'_>| cell.defines.is_none();
+        let ranked: [&dyn Fn(&Cell<'_>) -> bool; 3] = [
+            &|cell| {
+                is_element(cell)
+                    && cell.within.is_none()
+                    && (validates || cell.item.is_some() || !cell.is_rigid)
+            },
+            &|cell| is_element(cell) && cell.within.is_some(),
+            &|cell| validates && !cell.is_count,
+        ];
+        for chosen in ranked {
+            self.adopt(draft, [()], |draft, ()| edited(draft, |draft| draft.close_ranks(chosen)))?;
+        }
+        let has_zero = draft.cells().any(|cell| is_element(cell) && cell.number().is_some_and(|it| it <= 0));
+        let floor = |cell: &Cell<'_>| i64::from(!validates && !(has_zero && is_element(cell)));
+
+        for position in 0..draft.cells().count() {
+            // First with its equals, since a failure often hangs on two numbers being the same.
+            for with_equals in [true, false] {
+                while let Some(cell) = draft.cell(position).filter(is_free)
+                    && let Some(old) = cell.number()
+                {
+                    let is_equal = |other: &Cell<'_>| {
+                        is_free(other)
+                            && other.value == cell.value
+                            && (validates || is_element(other) == is_element(&cell))
+                    };
+                    let lower = |draft: &mut Draft<'_>, new: i64| match with_equals {
+                        true => draft.change(is_equal, |_| new),
+                        false => draft.set(position, new),
+                    };
+                    if self
+                        .adopt(draft, steps_down(old, floor(&cell)), |it, &new| {
+                            edited(it, |it| lower(it, new))
+                        })?
+                        .is_none()
+                    {
+                        break;
+                    }
+                }
+            }
+        }
+        Continue(())
+    }
+
+    /// Makes the first of `edits` that leaves a smaller input that still fails, and gives it back.
+    fn adopt<'d, Edit>(
+        &mut self,
+        draft: &mut Draft<'d>,
+        edits: impl IntoIterator<Item = Edit>,
+        apply: impl Fn(&Draft<'d>, &Edit) -> Draft<'d>,
+    ) -> ControlFlow<(), Option<Edit>> {
+        let mut edits = edits.into_iter().peekable();
+        while edits.peek().is_some() {
+            let (mut offered, mut texts) = (Vec::new(), Vec::new());
+            // Edits that come to nothing count too, so that the oracle can call off a search of any size.
+            for edit in edits.by_ref().take(self.batch * 4) {
+                let changed = apply(draft, &edit);
+                let text = changed.text();
+                let is_new = !texts.contains(&text) && !self.refused.contains(&blake3::hash(&text));
+                let is_smaller = (text.len(), &text) < (self.best.len(), &self.best);
+                if is_new && is_smaller && (self.validates || changed.indexes_are_in_range()) {
+                    offered.push(edit);
+                    texts.push(text);
+                }
+                if texts.len() == self.batch {
+                    break;
+                }
+            }
+            let picked = (self.oracle)(&texts)?;
+            self.refused.extend(texts[..picked.unwrap_or(texts.len())].iter().map(|text| blake3::hash(text)));
+            if let Some(picked) = picked {
+                let edit = offered.swap_remove(picked);
+                (*draft, self.best) = (apply(draft, &edit), texts.swap_remove(picked));
+                return Continue(Some(edit));
+            }
+        }
+        (self.oracle)(&[]).map_continue(|_| None)
+    }
+}
+
+fn edited<'d>(draft: &Draft<'d>, edit: impl FnOnce(&mut Draft<'d>)) -> Draft<'d> {
+    let mut copy = draft.clone();
+    edit(&mut copy);
+    copy
+}
+
+/// Numbers nearer to zero, but not under `floor` in size: the very smallest, then ever shorter steps.
+fn steps_down(old: i64, floor: i64) -> impl Iterator<Item = i64> {
+    let size = old.checked_abs().unwrap_or(i64::MAX);
+    let powers = (1..19).map(|digits| 10_i64.pow(digits));
+    let steps = (1..63).map(move |halvings| size - (size >> halvings));
+    let sizes = (floor..10).chain(powers).chain(steps);
+    sizes.filter(move |&new| floor <= new && new < size).map(move |new| new * old.signum())
+}
