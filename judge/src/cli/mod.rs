@@ -14,6 +14,7 @@ mod run;
 mod selection;
 mod stress;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 

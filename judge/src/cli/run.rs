@@ -13,13 +13,19 @@ use crate::verdict::{Fault, Status};
 pub struct Args {
     #[command(flatten)]
     pub selection: Selection,
+    /// Judge again whenever a solution, a case or a setting changes
+    #[arg(long, help_heading = "Run")]
+    pub watch: bool,
 }
 
 pub fn main(args: &Args) -> Result<Status, Fault> {
+    if args.watch {
+        return super::watch::main(&args.selection);
+    }
     args.selection.reporting(Purpose::Run, |report, observer| judge(&args.selection, report, observer))
 }
 
-fn judge(selection: &Selection, report: &mut Report, observer: Observer<'_>) -> Result<(), Fault> {
+pub fn judge(selection: &Selection, report: &mut Report, observer: Observer<'_>) -> Result<(), Fault> {
     let (session, loaded) = selection.open(report)?;
     let others_match = selection.matches_any_case(&loaded);
     let choose =

@@ -30,6 +30,7 @@ use std::path::{Path, PathBuf};
 
 pub use changes::{Changes, ingredients};
 pub use expectation::*;
+pub use folder::is_litter;
 pub use layout::{CaseFiles, Layout, check_case_name};
 use locate::Place;
 pub use model::*;

@@ -73,6 +73,11 @@ struct Output {
 }
 
 impl ReportFlags {
+    /// Whether a report goes to stdout, which may then carry nothing else.
+    pub fn takes_stdout(&self) -> bool {
+        self.outputs().is_ok_and(|all| all.iter().any(|output| output.destination == Destination::Stdout))
+    }
+
     fn outputs(&self) -> Result<Vec<Output>, Fault> {
         let formats: [(_, _, Render); _] = [
             ("--json", &self.json, json::write),
@@ -199,4 +204,15 @@ pub fn print_failure(solution: &str, case: &CaseResult) {
 /// Prints a command on stdout after `label`, on one line so that it can be copied.
 pub fn print_command(label: &str, command: &str) {
     Console::stdout().print(&[Styled::new(styled::Tone::Faint, label).then(styled::Tone::Plain, command)]);
+}
+
+/// Prints on stderr, faintly, what the judge itself is doing.
+pub fn print_aside(message: &str) {
+    Console::stderr().print(&[Styled::new(styled::Tone::Faint, message)]);
+}
+
+/// For a stdout that is a terminal.
+pub fn clear_screen() {
+    Console::stdout().write("\x1b[H\x1b[2J");
+    let _ = io::stdout().flush();
 }

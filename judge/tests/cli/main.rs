@@ -22,6 +22,8 @@ mod scaffold;
 mod settings;
 mod shards;
 mod shipped_tools;
+mod stress;
 mod support;
 mod terminal;
 mod verify;
+mod watch;
