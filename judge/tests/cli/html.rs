@@ -90,17 +90,26 @@ fn a_solutions_name_and_output_stay_text() {
 fn the_page_works_at_ten_thousand_results() {
     needs!("chromium");
     let desk = Desk::new();
-    for number in 1..=1000 {
-        desk.case(&format!("p/{number}"), "1\n", if number % 100 == 0 { "2\n" } else { "1\n" });
+    for number in 1..=100 {
+        desk.case(&format!("p/{number}"), "1\n", if number == 100 { "2\n" } else { "1\n" });
     }
-    for number in 0..10 {
-        desk.write(&format!("p/s{number}.rs"), ECHO);
-    }
-    desk.judge("p -q --html r.html").exits(1);
+    // One solution's results a hundred times over, which is quicker than judging a hundred.
+    let mut report = desk.write("p/a.rs", ECHO).json("p --shard 1/1").report();
+    let solutions = &mut report["problems"][0]["solutions"];
+    *solutions = vec![solutions[0].clone(); 100].into();
+    let share = &mut report["shard"]["problems"][0];
+    share["solution_count"] = 100.into();
+    let placed = |place: usize| {
+        let mut solution = share["solutions"][0].clone();
+        solution["place"] = place.into();
+        solution
+    };
+    share["solutions"] = (0..100).map(placed).collect();
+    desk.write("r.json", report.to_string()).judge("merge r.json -q --html r.html").exits(1);
     let script = "
         all('.cases a')[0].focus();
         for (const key of [...Array(9).fill('ArrowDown'), 'End']) press(key);
         document.activeElement.click();
         return [all('.cases a').length, all('.diff').length, document.activeElement.parentNode.id];";
-    assert_eq!(evaluate(&desk, &[], script), json!([10_000, 100, "p0s9c999"]));
+    assert_eq!(evaluate(&desk, &[], script), json!([10_000, 100, "p0s9c99"]));
 }

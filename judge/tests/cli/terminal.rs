@@ -248,3 +248,15 @@ fn scores_are_shown_with_their_groups() {
     );
     desk.judge("p").exits(1).says("30/100 small: 30/30, large: 0/70 WA");
 }
+
+#[test]
+fn a_pass_near_a_limit_is_marked_and_noted() {
+    needs!("python3");
+    let desk = problem("1\n", "1\n", "print(1)\n");
+    // Set in a saved report, since no run lands near a limit on every machine.
+    let mut report = desk.json("p --shard 1/1").report();
+    let case = &mut report["problems"][0]["solutions"][0]["cases"][0];
+    (case["near_limit"], case["message"]) = (true.into(), "90% of the time limit".into());
+    let run = desk.write("r.json", report.to_string()).judge("merge r.json").exits(0);
+    run.says("a.py AC ! 1/1").says("note: a.py on sample/1: 90% of the time limit");
+}
