@@ -79,6 +79,22 @@ fn a_legacy_package_gets_its_flags_its_order_and_an_inferred_limit() {
 }
 
 #[test]
+fn a_wrong_submission_that_runs_into_an_inferred_limit_gets_the_safety_margin() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "limits:\n  time_multiplier: 1\n  time_safety_margin: 20\n")
+        .write("p/data/secret/1.in", "\n")
+        .write("p/data/secret/1.ans", "1\n")
+        .write("p/submissions/accepted/one.py", "print(1)\n")
+        .write(
+            "p/submissions/wrong_answer/slow.py",
+            "import time\nwhile time.process_time() < 1.5:\n    sum(range(9999))\n",
+        );
+    let run = desk.json("verify p").exits(0).says("only with extra time");
+    assert_eq!(run.solution("wrong_answer/slow.py")["verdict"], "WA");
+}
+
+#[test]
 fn graders_score_linked_cases_and_groups() {
     needs!("python3");
     let run = desk("kattis-graders").json("verify p").exits(0);

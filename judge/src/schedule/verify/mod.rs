@@ -1,5 +1,6 @@
 //! Checks a problem itself: its inputs, its submissions, its checker and its time limit.
 
+mod extra_time;
 mod inputs;
 mod probes;
 mod soundness;
@@ -43,6 +44,11 @@ pub fn verify(
     let ledger = assignment.ledger.expect("verify is always given a ledger");
     let mut findings = Findings::default();
     let mut result = judge_one(session, assignment, options, observer)?;
+    extra_time::grant(
+        session,
+        &Assignment { index, problem, entries: entries.clone(), ledger: Some(ledger) },
+        &mut result,
+    )?;
 
     observer(Event::Working { problem: index, what: "validating inputs" });
     let validated = inputs::validate(session, problem, cases, ledger, &mut findings);
