@@ -97,7 +97,7 @@ impl Compiler<'_> {
         let mut command = places.command(template, &self.tools.env, Path::new("."), self.limits);
         // A `build` script that is itself a binary.
         command.argv[0] = stage.join(&command.argv[0]).into();
-        command.cwd = Some(stage.clone());
+        command.cwd = places.cwd.or_else(|| Some(stage.clone()));
         let access = Access { read: self.tools.to_build.clone(), write: vec![draft.path().to_owned()] };
         let facts = runner.run_logged(&Arc::new(access), &command)?;
 

@@ -26,6 +26,8 @@ pub struct Places {
     pub folder: PathBuf,
     pub sources: Vec<PathBuf>,
     pub class: String,
+    /// Where the compiler starts, if not among the sources.
+    pub cwd: Option<PathBuf>,
 }
 
 impl Places {

@@ -170,6 +170,17 @@ fn a_bin_target_gets_its_packages_dependencies_and_follows_their_changes() {
 }
 
 #[test]
+fn cargo_settings_above_the_cache_do_not_reach_a_build() {
+    let desk = workspace();
+    desk.write(".cargo/config.toml", "[build]\nrustc = 'missing'\n");
+    for backend in ["landlock", "off"] {
+        let mut judge = desk.command("problems/p");
+        Run::of(judge.env("JUDGE_CACHE_DIR", desk.path(".cache")).env("JUDGE_SANDBOX_BACKEND", backend))
+            .exits(0);
+    }
+}
+
+#[test]
 fn a_bin_target_gets_crates_from_the_registry() {
     let desk = workspace();
     // The judge's own dependency and lock file, so that nothing needs to be downloaded.

@@ -18,7 +18,7 @@ use super::Flavor;
 use super::compile::{Attempt, Compiler};
 use super::paths::normalise;
 use super::plan::Plan;
-use super::program::{EXECUTABLE, OUTPUT};
+use super::program::{EXECUTABLE, OUTPUT, Places};
 use super::stage::{Stage, inside};
 use crate::exec::{Runner, Sandbox};
 use crate::language::{Role, Syntax, Template, folder_of};
@@ -172,7 +172,10 @@ impl Package {
         stage: &Stage<'_>,
         cargo: &Template,
     ) -> Result<Attempt, Fault> {
-        let manifest = Path::new(".").join(&self.folder).join(FILE_NAME).display().to_string();
+        // Cargo reads settings from every folder above where it starts, and stops at any that it may not read.
+        let places = Places { cwd: Some("/".into()), ..compiler.places.clone() };
+        let compiler = &Compiler { places: &places, ..*compiler };
+        let manifest = Path::new("{stage}").join(&self.folder).join(FILE_NAME).display().to_string();
         let mut command = cargo.clone();
         command.words.extend([
             "--manifest-path".to_owned(),
