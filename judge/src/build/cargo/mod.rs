@@ -95,6 +95,10 @@ pub fn adopt(
         };
         stage_sources(stage, &manifest, &mut skeleton)?;
         local.push(manifest.name().to_owned());
+        if !next.starts_with(folder) {
+            // Or Cargo would look for its workspace above the stage.
+            table.insert("workspace".into(), Table::new().into());
+        }
         let mut stand_in = table.clone();
         if next == folder {
             add_bin(&mut table, &relative(folder, &plan.main), flavor);
