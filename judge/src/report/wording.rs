@@ -35,9 +35,13 @@ pub fn case_outcome(case: &CaseResult) -> String {
     }
 }
 
-/// `TLE/RE`.
+/// `TLE/RE`, or a word where the list would be long.
 pub fn expected(solution: &SolutionResult) -> String {
-    solution.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("/")
+    let allows = |verdict| solution.expected.contains(&verdict);
+    if !crate::problem::CASE_FAILURES.into_iter().all(allows) {
+        return solution.expected.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("/");
+    }
+    if allows(Verdict::Ac) { "any" } else { "not AC" }.to_owned()
 }
 
 /// `main.rs:12`.
