@@ -87,6 +87,13 @@ pub fn main() -> ExitCode {
         Command::Doctor => doctor::main(),
         Command::Cache(action) => cache::main(action),
     };
+    // The verdicts stand whether or not the next build can be made faster.
+    crate::build::prepare_next(&|| {
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            eprintln!("precompiling bits/stdc++.h, once, to speed up later builds");
+        }
+    })
+    .ok();
     if let Some(signal) = interrupt::signal() {
         return ExitCode::from(128 + signal as u8);
     }

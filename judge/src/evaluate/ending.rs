@@ -37,6 +37,11 @@ pub fn verdict(facts: &Facts, command: &Command, limits: Limits, program: &Progr
 /// Says so if isolation got in the program's way.
 pub fn blocked_by_sandbox(facts: &Facts, sandbox: &Sandbox, program: &Program) -> Option<String> {
     const TRUST: &str = "If you trust the program, use --sandbox off.";
+    if !facts.succeeded()
+        && let Some(why) = program.explain_withheld(&String::from_utf8_lossy(&facts.stderr))
+    {
+        return Some(why);
+    }
     if let Some(refusal) = facts.refusal {
         return Some(format!("The sandbox refused {}. {TRUST}", describe_refusal(refusal)));
     }

@@ -85,6 +85,19 @@ fn a_compiler_cannot_read_what_isolation_withholds() {
 }
 
 #[test]
+fn a_script_that_misses_a_withheld_file_is_told_why() {
+    needs!("python3");
+    let desk = sum();
+    desk.write("notes/three.txt", "3");
+    desk.write(
+        "solutions/p/a.py",
+        "import sys\nprint(open(sys.path[0] + '/../../notes/three.txt').read())\n",
+    );
+    desk.judge("problems/p --sandbox off").exits(0);
+    desk.judge("problems/p").exits(1).says("The sandbox withheld notes/three.txt");
+}
+
+#[test]
 fn settings_can_grant_a_library_but_never_a_case() {
     let desk = sum();
     desk.write("notes/three.txt", "3").write("judge.json", r#"{"read": ["."]}"#);

@@ -217,8 +217,8 @@ fn add_rules(program: &mut Program, policy: &Policy) {
     // Landlock does not cover a file's mode and times.
     program.rule(&[SYS_fchmod, SYS_fchmodat, SYS_utimensat], &[], ASK);
     program.rule(REPORTED, &[], ASK);
-    // Cargo goes on without locks only if told that there are none.
-    program.rule(&[SYS_flock], &[], fail(EOPNOTSUPP));
+    // Go stops without its locks, so this reports success and locks nothing.
+    program.rule(&[SYS_flock], &[], fail(0));
     program.rule(REFUSED, &[], fail(EPERM));
     program.rule(UNSUPPORTED, &[], fail(EOPNOTSUPP));
     program.rule(&[SYS_memfd_create], &[], fail(ENOSYS));
