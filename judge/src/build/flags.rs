@@ -1,6 +1,6 @@
 //! What the judge adds to a compiler's command line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::Flavor;
@@ -70,6 +70,14 @@ pub fn complete(language: &mut Language, flavor: Flavor) -> bool {
     }
     build.words.extend(flags.into_iter().map(Into::into));
     checked
+}
+
+/// GCC's run-time library of that name, if it is installed.
+pub fn address_sanitizer() -> Option<PathBuf> {
+    let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let files = [multiarch.as_str(), "/usr/lib64", "/usr/lib"].map(std::fs::read_dir).into_iter().flatten();
+    let is_it = |file: &std::fs::DirEntry| file.file_name().as_encoded_bytes().starts_with(b"libasan.so.");
+    files.flatten().flatten().filter(is_it).map(|file| file.path()).max()
 }
 
 /// A static program starts twice as fast. Before glibc 2.34 emptied `libpthread.a`, its threads crashed.

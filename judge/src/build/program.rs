@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::flags::address_sanitizer;
 use super::paths::Origins;
 use super::policy::Withheld;
 use crate::cache::Key;
@@ -111,6 +112,18 @@ impl Program {
     /// Whether it is optimised, and a checked build would differ.
     pub fn has_checked_build(&self) -> bool {
         !self.checked && !self.language.checked.is_empty()
+    }
+
+    /// Whether its runtime makes a stack of its own, whose depth cannot be seen from outside.
+    pub fn sizes_own_stack(&self) -> bool {
+        self.language.run.mentions("{stack_mib}")
+    }
+
+    /// The variable that makes it print a trace when its stack overflows, if it needs one.
+    pub fn overflow_tracer(&self) -> Option<(OsString, OsString)> {
+        // Rust prints none, but leaves the signal to a handler that was there first.
+        let needs_one = self.checked && self.language.name == "rust";
+        Some(("LD_PRELOAD".into(), needs_one.then(address_sanitizer)??.into()))
     }
 
     /// Whether `stderr` shows that its runtime gave up for lack of memory.

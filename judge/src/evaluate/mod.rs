@@ -41,7 +41,7 @@ pub struct Trial<'a> {
     pub record: bool,
     /// Stands in for the case's files.
     pub held: Option<Held<'a>>,
-    /// A stack smaller than the memory limit.
+    /// A stack smaller than the memory limit, so that an overflow leaves a trace.
     pub stack: Option<u64>,
 }
 
@@ -259,7 +259,7 @@ impl<'a> Trial<'a> {
         let mut result = self.measured(runner, &dialogue.solution, &command);
         let deadlock = dialogue.deadlock();
         let in_time = dialogue.solution.cpu <= self.limits.time;
-if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
+        if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
             rule(&mut result, dialogue.ruling.clone());
             result.detail.iter_mut().for_each(|detail| detail.hint = None);
         } else if let Some(deadlock) = deadlock {
@@ -280,6 +280,7 @@ if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
         let told = Limits { memory: self.stack.unwrap_or(self.limits.memory), ..self.limits };
         let mut command = self.program.command(told, &self.case.rules.solution_args);
         command.memory = self.limits.memory;
+        command.env.extend(self.stack.and_then(|_| self.program.overflow_tracer()));
         command.cpu = command.cpu.mul_f64(self.overtime);
         command.wall = command.wall.max(command.cpu + Duration::from_secs(1));
         command

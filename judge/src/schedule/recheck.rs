@@ -49,7 +49,7 @@ impl Recheck {
         let overflowed = known.is_some_and(crash::is_stack_overflow);
         let could_tell_more = match failure.verdict {
             _ if self == Self::Nothing || known.is_some_and(|crash| crash.line.is_some()) => false,
-            Verdict::Mle => overflowed,
+            Verdict::Mle => overflowed || trial.program.sizes_own_stack(),
             Verdict::Re => trial.program.has_checked_build(),
             Verdict::Wa => self == Self::CrashesAndWrongAnswers && trial.program.has_checked_build(),
             _ => false,
@@ -57,15 +57,21 @@ impl Recheck {
         if !could_tell_more {
             return Ok(());
         }
-        match crash_of_checked_run(session, runner, trial, source, overflowed) {
+        let stack = match failure.verdict {
+            _ if overflowed => Some(SHORT_STACK.min(trial.limits.memory)),
+            // If that overflows, the stack was most of the memory.
+            Verdict::Mle => Some(trial.limits.memory / 2),
+            _ => None,
+        };
+        match crash_of_checked_run(session, runner, Trial { stack, ..trial }, source) {
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-            Ok(Some(mut crash)) => {
+            Ok(Some(mut crash)) if stack.is_none() || crash::is_stack_overflow(&crash) => {
                 if failure.verdict == Verdict::Wa {
                     crash.cause = format!("a checked build stops: {}", crash.cause);
                 }
                 failure.detail.get_or_insert_default().crash = Some(crash);
             }
-            Ok(None) | Err(_) => {}
+            Ok(_) | Err(_) => {}
         }
         Ok(())
     }
@@ -76,7 +82,6 @@ fn crash_of_checked_run(
     runner: &mut Runner<'_>,
     trial: Trial<'_>,
     source: &Source,
-    overflowed: bool,
 ) -> Result<Option<Crash>, Fault> {
     let build = session.builder.build(runner, trial.problem, source, Flavor::Checked, &|| {})?;
     let Outcome::Ready(program) = build.outcome else { return Ok(None) };
@@ -85,7 +90,6 @@ fn crash_of_checked_run(
         memory: trial.limits.memory * MEMORY_FACTOR + SANITIZER_MEMORY,
         ..trial.limits
     };
-    let stack = overflowed.then_some(SHORT_STACK.min(trial.limits.memory));
-    let result = Trial { program: &program, limits, stack, ..trial }.judge(runner)?;
+    let result = Trial { program: &program, limits, ..trial }.judge(runner)?;
     Ok(result.detail.and_then(|detail| detail.crash))
 }

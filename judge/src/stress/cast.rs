@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::language::Languages;
 use crate::problem::{self, Problem, Solution, SolutionChoice, Source};
 use crate::scaffold;
 use crate::verdict::Fault;
@@ -31,7 +32,15 @@ pub struct Cast {
 
 impl Cast {
     pub fn choose(wishes: &Wishes<'_>) -> Result<Self, Fault> {
-        let given = scaffold::load(wishes.problem)?;
+        let given = match scaffold::load(wishes.problem) {
+            // With no cases yet, nothing else tells which problem a solution belongs to.
+            Err(_) if wishes.problem.is_file() && Languages::built_in().is_source(wishes.problem) => {
+                let folder = wishes.problem.parent().filter(|folder| !folder.as_os_str().is_empty());
+                let problem = scaffold::load(folder.unwrap_or(Path::new(".")))?;
+                Problem { solutions: named(&problem, &[wishes.problem.to_owned()])?, ..problem }
+            }
+            loaded => loaded?,
+        };
         let names_solution = given.path != wishes.problem && wishes.problem.is_file();
         let problem = if names_solution { scaffold::load(&given.path)? } else { given.clone() };
         let mut solutions = match wishes.solutions {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, Run, needs};
+use crate::support::{Desk, Run, needs, skip};
 
 const VECTOR: &str = "#include <cstdio>\n#include <vector>\nint main() {\n    int n;\n    scanf(\"%d\", &n);\n    \
     std::vector<int> v(n);\n    printf(\"%d\\n\", v[n * 100000000L]);\n}\n";
@@ -76,6 +76,25 @@ fn endless_recursion_keeps_its_verdict_and_gains_a_line() {
     let source = "int down(int n) { volatile int pad[9] = {n}; return n ? down(n + 1) + pad[0] : 0; }\n\
         int main() { return down(1); }\n";
     crashes("a.c", source, "-m 256M -t 20s", "MLE", "stack overflow", 1);
+}
+
+#[test]
+fn endless_recursion_in_rust_gains_a_line_too() {
+    needs!("g++");
+    if cfg!(not(target_os = "linux")) {
+        return skip("the trace needs GCC's AddressSanitizer");
+    }
+    let source = "fn down(n: u64) -> u64 { if n == 0 { 0 } else { std::hint::black_box(down(n + 1)) } }\n\
+        fn main() { down(1); }\n";
+    crashes("a.rs", source, "-m 256M -t 20s", "MLE", "stack overflow", 1);
+}
+
+#[test]
+fn endless_recursion_in_java_is_told_from_a_large_heap() {
+    needs!("javac", "java");
+    let source = "public class A {\n    static int down(int n) { return down(n + 1) + 1; }\n    \
+        public static void main(String[] args) { down(1); }\n}\n";
+    crashes("A.java", source, "-m 128M -t 20s", "MLE", "stack overflow", 2);
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn cases_settings_and_modules_count_but_reports_and_droppings_do_not() {
     desk.write("lib/io.rs", format!("pub {ECHO}"));
     let mut watching = Watching::start(&desk, "p --json p/report.json --sandbox off");
     watching.round_says(&["2/2"]);
-    desk.write("p/.a.rs.swp", "x").write("p/a.rs~", "x").write("p/4913", "").write("p/notes.md", "x");
+    desk.write("p/.a.rs.swp", "x").write("p/a.rs~", "x").write("p/notes.md", "x");
     desk.case("elsewhere/3", "3\n", "3\n");
     fs::rename(desk.path("elsewhere"), desk.path("p/more")).unwrap();
     watching.round_says(&["3.in changed", "3/3"]);

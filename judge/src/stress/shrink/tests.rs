@@ -58,16 +58,16 @@ fn a_column_and_a_single_line_keep_their_counts() {
 #[test]
 fn tests_go_whole_and_parallel_rows_together() {
     let input =
-        "3\n4 90\n10 20 30 40\n50 60 70 80\n2 91\n11 21\n31 41\n5 92\n12 77 32 42 52\n13 99 33 43 53\n";
+        "3\n4 90\n10 20 30 40\n50 60 70 80\n2 91\n11 21\n31 41\n5 92\n12 777 32 42 52\n13 99 33 43 53\n";
     let fails = |text: &str| {
         let rows = rows(text);
         assert_eq!(rows.len() as i64, 1 + 3 * rows[0][0]);
         rows[1..].chunks(3).any(|test| {
             assert!(test[1..].iter().all(|row| row.len() as i64 == test[0][0]));
-            test[1].iter().zip(&test[2]).any(|pair| pair == (&77, &99))
+            test[1].iter().zip(&test[2]).any(|pair| pair == (&777, &99))
         })
     };
-    assert_eq!(shrunk(input, false, 3, fails), "1\n1 1\n77\n99\n");
+    assert_eq!(shrunk(input, false, 3, fails), "1\n1 1\n777\n99\n");
 }
 
 #[test]
