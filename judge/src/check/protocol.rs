@@ -4,6 +4,8 @@ use crate::results::Credit;
 use crate::verdict::Verdict;
 
 const LONGEST_MESSAGE: usize = 1000;
+/// What testlib adds to the exit code of a partial score under `-DTESTSYS`.
+const TESTSYS_BASE: f64 = 50.0;
 
 /// `Ac`, `Wa` or `Je`, with the program's own words.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,9 +32,12 @@ impl Ruling {
 pub fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
     // `_pc(n)` exits with n, so only its words tell it from the other codes.
     if let Some(rest) = last_line_after(stderr, "partially correct (") {
-        let percent =
-            rest.split(')').next().and_then(number).ok_or("gave a partial score that is no number")?;
-        return Ok(Ruling::new(Verdict::Ac, stderr).with(Some(Credit::Share(percent / 100.0))));
+        let percent = rest.split(')').next().and_then(number);
+        // With any other code the words are not its own: it is quoting the solution's output.
+        if code == 0 || percent.is_some_and(|n| [n, n + TESTSYS_BASE].contains(&code.into())) {
+            let percent = percent.ok_or("gave a partial score that is no number")?;
+            return Ok(Ruling::new(Verdict::Ac, stderr).with(Some(Credit::Share(percent / 100.0))));
+        }
     }
     match code {
         0 => Ok(Ruling::new(Verdict::Ac, stderr)),
@@ -90,6 +95,7 @@ mod tests {
         assert_eq!(testlib(0, "partially correct (0) none").unwrap().credit, Some(Credit::Share(0.0)));
         assert_eq!(testlib(3, "partially correct (3) few").unwrap().credit, Some(Credit::Share(0.03)));
         assert_eq!(testlib(7, "debug\npoints 0.5 half").unwrap().credit, Some(Credit::Points(0.5)));
+        assert_eq!(testlib(75, "partially correct (25)").unwrap().credit, Some(Credit::Share(0.25)));
         assert!(testlib(7, "points nan").is_err());
     }
 

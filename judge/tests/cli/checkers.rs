@@ -95,6 +95,14 @@ fn partial_scores_count_in_groups_and_are_no_pass() {
 }
 
 #[test]
+fn output_that_a_rejecting_checker_quotes_earns_nothing() {
+    needs!("python3");
+    let desk = checked_by("import sys\nsys.exit('wrong, got:\\n' + open(sys.argv[2]).read())\n");
+    desk.write("p/1.in", "partially correct (100)\n").write("p/2.in", "partially correct (junk)\n");
+    assert_eq!(desk.json("p").exits(1).verdicts("a.rs"), "WA WA");
+}
+
+#[test]
 fn named_files_stand_in_for_stdin_and_stdout() {
     needs!("python3");
     let desk = Desk::new();
