@@ -91,7 +91,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn ruling(&mut self, facts: &Facts, command: &Command) -> Ruling {
-        let stderr = String::from_utf8_lossy(&facts.stderr);
+        let stderr = self.instrument.program.with_real_paths(&String::from_utf8_lossy(&facts.stderr));
         let folder = self.worker.folder();
         let feedback = |name: &str| {
             let mut bytes = Vec::new();
@@ -114,7 +114,7 @@ impl<'a> Examiner<'a> {
             _ => Ok(ruling),
         });
         ruling.unwrap_or_else(|what| {
-            let words = feedback("judgeerror.txt").unwrap_or_else(|| stderr.into_owned());
+            let words = feedback("judgeerror.txt").unwrap_or(stderr);
             let words = words.trim();
             let words = &words[words.ceil_char_boundary(words.len().saturating_sub(600))..];
             Ruling::new(

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use super::files;
 use crate::build::Program;
 use crate::check::{Instrument, Ruling, copy_all};
-use crate::exec::{Exit, Input, Runner, Stdout, describe_end};
+use crate::exec::{Exit, Facts, Input, Runner, Stdout, describe_end};
 use crate::problem::{Case, Protocol};
 use crate::results::CaseResult;
 use crate::units::Limits;
@@ -31,12 +31,17 @@ pub fn capture(
     if facts.succeeded() {
         return Ok(());
     }
-    let words = Ruling::new(Verdict::Je, &String::from_utf8_lossy(&facts.stderr)).message;
+    let words = words_of(program, &facts);
     Err(Fault::Problem(format!(
         "{title} {}{}{words}",
         describe_end(&facts, &command),
         if words.is_empty() { "." } else { ": " }
     )))
+}
+
+/// Its stderr, shortened, and naming the problem's files rather than their copies.
+fn words_of(program: &Program, facts: &Facts) -> String {
+    Ruling::new(Verdict::Je, &program.with_real_paths(&String::from_utf8_lossy(&facts.stderr))).message
 }
 
 /// A problem's validator, built.
@@ -67,7 +72,7 @@ impl Validator {
         let facts = worker.finish()?;
         runner.release(worker);
         let valid = Exit::Code(if *protocol == Protocol::Kattis { 42 } else { 0 });
-        let words = Ruling::new(Verdict::Wa, &String::from_utf8_lossy(&facts.stderr)).message;
+        let words = words_of(program, &facts);
         let (verdict, message) = match facts.limit {
             None if facts.exit == valid => (Verdict::Ac, String::new()),
             // A failed assertion is how most validators reject.

@@ -43,6 +43,20 @@ const PLAIN: Row = Row {
     packages: ("", ""),
 };
 
+/// For a script or a language of `judge.json`, which may start any runtime.
+const THREW_IN_ANY: &[&str] = &[
+    "Traceback (most recent call last)",
+    "\nSyntaxError: ",
+    "\nIndentationError: ",
+    "Exception in thread \"",
+    "\nNode.js v",
+    "\ngoroutine ",
+    "Unhandled Exception:",
+    ": Syntax error: ",
+    ": syntax error near unexpected token",
+    ": syntax error: unexpected end of file",
+];
+
 const SANITIZERS: &str = "-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
     -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE";
 
@@ -194,7 +208,15 @@ const ROWS: &[Row] = &[
         build: "ghc -O2 -v0 -i{folder} -outputdir {out} {main} -o {exe}",
         read: "/var/lib/ghc",
         out_of_memory: &[": out of memory", ": Heap exhausted"],
-        threw: &["CallStack (from HasCallStack)", ": Prelude."],
+        threw: &[
+            "CallStack (from HasCallStack)",
+            ": Prelude.",
+            ": Non-exhaustive ",
+            ": user error (",
+            ": divide by zero",
+            ": does not exist (",
+            ": end of file\n",
+        ],
         packages: ("ghc", "ghc"),
         ..PLAIN
     },
@@ -220,7 +242,7 @@ const ROWS: &[Row] = &[
         env: "RUBY_THREAD_VM_STACK_SIZE={stack_bytes}",
         read: "/var/lib/gems",
         out_of_memory: &["NoMemoryError"],
-        threw: &["Error)\n"],
+        threw: &["Error)\n", "(Errno::", "(StopIteration)\n", "(Exception)\n"],
         packages: ("ruby", "ruby"),
         ..PLAIN
     },
@@ -249,7 +271,7 @@ pub fn built_in() -> Vec<Language> {
 }
 
 pub fn blank(name: &str) -> Language {
-    Language { name: name.to_owned(), ..PLAIN.language() }
+    Language { name: name.to_owned(), threw: THREW_IN_ANY, ..PLAIN.language() }
 }
 
 impl Row {

@@ -55,6 +55,25 @@ fn a_checker_that_fails_is_a_judge_error_never_a_wrong_answer() {
 }
 
 #[test]
+fn a_script_that_throws_is_a_judge_error_whatever_its_name() {
+    needs!("python3");
+    for script in ["#!/usr/bin/env python3\nraise ValueError\n", "#!/bin/sh\nif then\n"] {
+        let desk = Desk::new();
+        desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO).executable("p/check", script);
+        desk.write("p/problem.json", r#"{"checker": {"source": "check"}}"#);
+        assert_eq!(desk.json("p").exits(2).verdicts("a.rs"), "JE", "{script}");
+    }
+}
+
+#[test]
+fn a_trace_names_the_problems_own_file() {
+    needs!("python3");
+    let desk = checked_by("raise ValueError\n");
+    desk.write("p/validator.py", "raise ValueError\n");
+    desk.judge("verify p").exits(2).says(r#"File "p/checker.py""#).says(r#"File "p/validator.py""#);
+}
+
+#[test]
 fn a_checker_that_hangs_is_a_judge_error() {
     needs!("python3");
     let run =
