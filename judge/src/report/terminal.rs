@@ -123,6 +123,8 @@ pub fn explain(solution: &SolutionResult, width: usize, verbose: bool) -> Vec<Ve
 
     // Output that nothing checked is shown for the person to check.
     let mut unchecked = 0;
+    // A judge error decides the exit status, so one is shown even if it is not the first failure.
+    let mut owes_judge_error = culprit.is_none_or(|case| case.verdict != Verdict::Je);
     let (shown, named): (Vec<&CaseResult>, Vec<&CaseResult>) = solution
         .cases
         .iter()
@@ -131,7 +133,9 @@ pub fn explain(solution: &SolutionResult, width: usize, verbose: bool) -> Vec<Ve
         })
         .partition(|case| {
             unchecked += usize::from(case.verdict == Verdict::Unchecked);
-            verbose || case.verdict == Verdict::Unchecked && unchecked < UNCHECKED_SHOWN
+            verbose
+                || case.verdict == Verdict::Unchecked && unchecked < UNCHECKED_SHOWN
+                || case.verdict == Verdict::Je && std::mem::take(&mut owes_judge_error)
         });
     first.extend(more_failed(&named, width));
     if let Some(rerun) = &solution.rerun {

@@ -74,6 +74,13 @@ fn a_trace_names_the_problems_own_file() {
 }
 
 #[test]
+fn a_judge_error_after_a_wrong_answer_is_explained() {
+    needs!("python3");
+    let desk = checked_by("import sys\nsys.exit(1 if open(sys.argv[1]).read() == '2\\n' else 3)\n");
+    desk.judge("p").exits(2).says("wrong answer on 1").says("p/checker.py failed");
+}
+
+#[test]
 fn a_checker_that_hangs_is_a_judge_error() {
     needs!("python3");
     let run =
