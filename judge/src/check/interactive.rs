@@ -17,10 +17,14 @@ use crate::verdict::{Fault, Verdict};
 
 const LINES_KEPT: usize = 12;
 const LONGEST_LINE: usize = 200;
+/// How long an interactor gets to end after a solution that failed.
+const SHORT_PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Dialogue {
     pub solution: Facts,
     pub interactor: Facts,
+    /// The least that the interactor can have spent running, or ready to run, before the solution ended.
+    pub busy: Duration,
     pub ruling: Ruling,
     pub transcript: Vec<Utterance>,
 }
@@ -29,6 +33,16 @@ impl Dialogue {
     /// Whether the interactor's ruling stands whatever became of the solution afterwards.
     pub fn interactor_decided(&self) -> bool {
         self.ruling.verdict != Verdict::Ac && self.interactor.ended < self.solution.ended
+    }
+
+    /// Whether the solution ran out of wall time waiting for an interactor that was not waiting for it.
+    /// One that was would have woken at the end of its input, to exit or to spin until it was stopped.
+    pub fn interactor_hung(&self) -> bool {
+        let never_woke = self.interactor.cpu + self.interactor.queued < SHORT_PATIENCE / 3;
+        self.solution.limit == Some(Limit::Wall)
+            && self.solution.waiting == Some(Waiting::ToRead)
+            && matches!(self.interactor.limit, Some(Limit::Wall | Limit::Cpu))
+            && (never_woke || self.busy > self.solution.wall / 2)
     }
 
     /// Who waited for whom, if the wall limit ended it.
@@ -82,7 +96,9 @@ pub fn converse(
         }
         _ => ruling,
     };
+    let afterwards = interactor_facts.ended.saturating_sub(solution_facts.ended);
     Ok(Dialogue {
+        busy: (interactor_facts.cpu + interactor_facts.queued).saturating_sub(afterwards),
         solution: solution_facts,
         interactor: interactor_facts,
         ruling,
@@ -107,7 +123,7 @@ fn await_both(
     }
     let facts = solution.finish()?;
     // After a failed solution its ruling matters little, so there is less patience.
-    let patience = if facts.succeeded() { own_command.cpu * 2 } else { Duration::from_secs(3) };
+    let patience = if facts.succeeded() { own_command.cpu * 2 } else { SHORT_PATIENCE };
     Ok((facts, drain_until_end(&mut interactor.worker, replies, Some(patience))?))
 }
 

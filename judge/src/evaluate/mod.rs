@@ -259,19 +259,22 @@ impl<'a> Trial<'a> {
         let mut result = self.measured(runner, &dialogue.solution, &command);
         let deadlock = dialogue.deadlock();
         let in_time = dialogue.solution.cpu <= self.limits.time;
-        if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
+        if dialogue.interactor_hung() {
+            let why = "the interactor hung: it neither read nor wrote while the solution waited for it";
+            rule(&mut result, Ruling::new(Verdict::Je, why));
+        } else if dialogue.interactor_decided() && in_time || result.verdict == Verdict::Ac {
             rule(&mut result, dialogue.ruling.clone());
             result.detail.iter_mut().for_each(|detail| detail.hint = None);
         } else if let Some(deadlock) = deadlock {
             result.message = format!("{}. {deadlock}", result.message);
         }
-        let Dialogue { interactor, transcript, .. } = dialogue;
+        let Dialogue { busy, transcript, .. } = dialogue;
         if !transcript.is_empty() {
             detail(&mut result).transcript = transcript;
         }
         Ok(Pass {
             result,
-            crowded: deadlock.is_some() && interactor.cpu + interactor.queued > command.wall / 5,
+            crowded: deadlock.is_some() && busy > command.wall / 5,
         })
     }
 

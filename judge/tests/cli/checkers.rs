@@ -227,6 +227,18 @@ fn an_interactor_that_crashes_is_a_judge_error() {
 }
 
 #[test]
+fn an_interactor_that_hangs_is_a_judge_error_unless_it_waits_for_the_solution() {
+    let spins_at_the_end = "until read -r line; do :; done";
+    for (interactor, verdict) in [("exec sleep 60", "JE"), (spins_at_the_end, "TLE")] {
+        let desk = Desk::new();
+        desk.write("p/1.in", "1\n").executable("p/talk", format!("#!/bin/sh\n{interactor}\n"));
+        desk.executable("p/solutions/a", "#!/bin/sh\nread -r line\n");
+        desk.write("p/problem.json", r#"{"time_limit_ms": 200, "interactor": {"source": "talk"}}"#);
+        assert_eq!(desk.json("p").verdicts("a"), verdict, "{interactor}");
+    }
+}
+
+#[test]
 fn a_checker_judges_what_a_testlib_interactor_wrote() {
     needs!("python3");
     let desk = interactive("testlib", "print('note')");
