@@ -52,6 +52,8 @@ pub struct Policy<'a> {
     home: PathBuf,
     is_folder: bool,
     root: Option<PathBuf>,
+    /// The file that the problem was unpacked from.
+    archive: Option<PathBuf>,
     /// The Cargo packages that it is built with.
     packages: Vec<PathBuf>,
 }
@@ -68,6 +70,7 @@ impl<'a> Policy<'a> {
             home,
             is_folder,
             root: problem.root.canonicalize().ok(),
+            archive: problem.path.ancestors().find(|path| path.is_file()).and_then(|zip| zip.canonicalize().ok()),
             packages: Vec::new(),
         }
     }
@@ -160,6 +163,10 @@ impl<'a> Policy<'a> {
     }
 
     fn is_case(&self, real: &Path) -> bool {
+        // A zip holds every case, and may lie beside the solution.
+        if self.archive.as_deref() == Some(real) {
+            return true;
+        }
         let files = self.problem.cases.iter().flat_map(|case| [Some(&case.input), case.expected.as_ref()]);
         let mut namesakes = files.flatten().filter(|file| file.file_name() == real.file_name());
         namesakes.any(|file| file.canonicalize().is_ok_and(|file| file == real))

@@ -323,3 +323,22 @@ fn a_zip_that_is_unsafe_or_damaged_is_refused() {
     }
     desk.write("big.zip", bytes).judge("big.zip").exits(2).says("more than the limit of 8 GiB");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_beside_a_zip_cannot_read_it() {
+    let desk = Desk::new();
+    zip(&desk, "p.zip", |zip| {
+        for name in ["p/1.in", "p/1.out"] {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(b"1\n").unwrap();
+        }
+    });
+    desk.write("peek.rs", r#"fn main() { println!("{}", include_bytes!("p.zip").len().min(1)); }"#);
+    let run = desk.json("p.zip -s peek.rs");
+    if run.report()["sandbox"] == "off" {
+        return crate::support::skip("no isolation works here");
+    }
+    run.exits(1).says("withheld");
+    desk.judge("p.zip -s peek.rs --sandbox off").exits(0);
+}
