@@ -22,6 +22,9 @@ use crate::verdict::{Fault, Verdict};
 const SPARE_ENTRIES: usize = 5000;
 /// A file changed this recently could change again within the same timestamp.
 const SETTLING: Duration = Duration::from_secs(2);
+/// In the words of Python, Node and Ruby.
+const NO_SUCH_MODULE: [&str; 5] =
+    ["ModuleNotFoundError", "ImportError", "Cannot find module", "Cannot find package", "cannot load such file"];
 
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {
@@ -161,7 +164,7 @@ impl Ledger {
 
     fn keep(&self, key: String, result: &CaseResult) {
         // A judge error may be the machine's passing trouble.
-        if result.verdict != Verdict::Je {
+        if result.verdict != Verdict::Je && !lacked_a_module(result) {
             lock(&self.current).insert(key, result.clone());
         }
     }
@@ -181,6 +184,13 @@ impl Ledger {
             session.cache.store(self.key, &text);
         }
     }
+}
+
+/// Installing the module changes the result, but nothing that a key is made of.
+fn lacked_a_module(result: &CaseResult) -> bool {
+    let stderr = result.detail.iter().flat_map(|detail| &detail.stderr).flat_map(|excerpt| &excerpt.lines);
+    let mut texts = stderr.map(|line| &line.text).chain([&result.message]);
+    result.verdict != Verdict::Ac && texts.any(|text| NO_SUCH_MODULE.iter().any(|mark| text.contains(mark)))
 }
 
 fn digest(case: &Case, file_hash: &dyn Fn(&Path) -> Option<String>) -> Option<Digest> {

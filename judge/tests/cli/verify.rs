@@ -138,3 +138,16 @@ fn a_tight_time_limit_gets_advice() {
     );
     desk.judge("verify p -c 1 -t 1s").exits(0).says("× 2 = at least 1.").says("raise it to");
 }
+
+#[test]
+fn installing_a_missing_module_outdates_the_failures_that_it_caused() {
+    needs!("python3");
+    let desk = Desk::with_own_cache();
+    let library = desk.path("library").display().to_string();
+    let source = format!("import sys\nsys.path.append({library:?})\nimport late\nprint(input())\n");
+    desk.case("p/1", "1\n", "1\n").write("p/solutions/a.py", &source).write("p/validator.py", &source);
+    desk.write("library/other.py", "").write("judge.json", format!(r#"{{"read": [{library:?}]}}"#));
+    assert_eq!(desk.json("verify p").exits(2).verdicts("a.py"), "RE");
+    desk.write("library/late.py", "");
+    desk.judge("verify p").exits(0);
+}
