@@ -78,8 +78,19 @@ impl Selection {
         let session = self.machine.session(loaded.iter().flatten())?;
         report.sandbox = session.sandbox.backend;
         report.warnings.extend(session.sandbox.warning());
+        report.warnings.extend(self.idle_patterns(&loaded));
         self.keep_changed(&mut loaded, report)?;
         Ok((session, loaded))
+    }
+
+    /// Warnings of each `-c` that matches nothing, which beside one that does would go unnoticed.
+    fn idle_patterns(&self, loaded: &[Result<Problem, Broken>]) -> Vec<String> {
+        if !self.matches_any_case(loaded) || loaded.iter().any(Result::is_err) {
+            return Vec::new();
+        }
+        let cases = || loaded.iter().flatten().flat_map(|problem| &problem.cases);
+        let idle = self.choose.case.iter().filter(|pattern| !cases().any(|case| pattern.matches(&case.name)));
+        idle.map(|pattern| format!("no case matches `{}`", pattern.text)).collect()
     }
 
     /// Whether `-c` and `--samples` leave any case of any problem.

@@ -116,3 +116,10 @@ fn cache_clean_empties_the_cache() {
     desk.judge("cache clean").exits(0).says("freed");
     assert_eq!(desk.json("p").solution("echo.rs")["build"]["cached"], false);
 }
+
+#[test]
+fn a_mistyped_case_beside_a_real_one_is_warned_of() {
+    let desk = Desk::new();
+    desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO);
+    desk.judge("p -c 1 -c typo").exits(0).says("no case matches `typo`");
+}
