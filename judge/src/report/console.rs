@@ -1,13 +1,25 @@
 //! Standard output and standard error: their colours and width, and writing that cannot panic.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 
 use super::progress;
 use super::styled::{Styled, Tone};
+use crate::verdict::Fault;
 
 const PIPE_WIDTH: usize = 80;
+
+static DISK_WAS_FULL: AtomicBool = AtomicBool::new(false);
+
+/// Fails if what was printed went to a file, and did not fit.
+pub fn check_nothing_was_lost() -> Result<(), Fault> {
+    match DISK_WAS_FULL.load(Ordering::Relaxed) {
+        true => Err(Fault::Machine("cannot print the report: the disk is full. Free some space.".to_owned())),
+        false => Ok(()),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Console {
@@ -44,10 +56,15 @@ impl Console {
 
     /// Writes text that is already safe. A reader that has gone away does not change the verdict.
     pub fn write(&self, text: &str) {
-        let _ = progress::suspend(|| match self.is_stderr {
+        let written = progress::suspend(|| match self.is_stderr {
             true => io::stderr().write_all(text.as_bytes()),
             false => io::stdout().write_all(text.as_bytes()),
         });
+        if let Err(error) = written
+            && matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+        {
+            DISK_WAS_FULL.store(true, Ordering::Relaxed);
+        }
     }
 
     pub fn error(&self, message: &str) {

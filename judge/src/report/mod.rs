@@ -166,7 +166,7 @@ impl Reporter {
             .iter()
             .map(|output| output.destination.write(|to| (output.render)(report, to)))
             .collect();
-        outcomes.into_iter().collect()
+        outcomes.into_iter().chain([console::check_nothing_was_lost()]).collect()
     }
 }
 

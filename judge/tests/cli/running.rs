@@ -123,3 +123,12 @@ fn a_mistyped_case_beside_a_real_one_is_warned_of() {
     desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO);
     desk.judge("p -c 1 -c typo").exits(0).says("no case matches `typo`");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_lost_to_a_full_disk_is_the_machines_fault() {
+    let desk = Desk::new();
+    desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO);
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    Run::of(desk.command("p").stdout(full)).exits(3).says("the disk is full");
+}
