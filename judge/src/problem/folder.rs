@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
 use crate::json::nearest;
 use crate::verdict::Fault;
@@ -34,10 +35,21 @@ pub fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
         if !is_litter(&name) {
             let (kind, path) = (entry.file_type()?, entry.path());
             let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
-            all.push(Entry { name, path, is_folder, is_link: kind.is_symlink() });
+            if !(is_folder && is_cache(&path)) {
+                all.push(Entry { name, path, is_folder, is_link: kind.is_symlink() });
+            }
         }
     }
     Ok(all)
+}
+
+/// Some CI systems keep only a cache that lies in the checkout, where its files could pass for cases.
+fn is_cache(folder: &Path) -> bool {
+    static NAMED: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| std::env::var_os("JUDGE_CACHE_DIR").map(PathBuf::from));
+    NAMED.as_ref().is_some_and(|cache| {
+        cache.file_name() == folder.file_name() && identity(cache) == identity(folder)
+    })
 }
 
 /// As [`entries`], in natural order.

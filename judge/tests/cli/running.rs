@@ -132,3 +132,13 @@ fn a_report_lost_to_a_full_disk_is_the_machines_fault() {
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     Run::of(desk.command("p").stdout(full)).exits(3).says("the disk is full");
 }
+
+#[test]
+fn a_cache_inside_the_problem_holds_no_cases() {
+    let desk = Desk::new();
+    desk.case("p/1", "1\n", "1\n").executable("p/solutions/a", "#!/bin/sh\ncat\n");
+    for _ in 0..2 {
+        let run = Run::of(desk.command("p --json -").env("JUDGE_CACHE_DIR", "p/cache"));
+        assert_eq!(run.exits(0).verdicts("a"), "AC");
+    }
+}
