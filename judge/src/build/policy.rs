@@ -1,9 +1,11 @@
 //! Which files a build may be given.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::cache::Cache;
 use crate::exec::Sandbox;
@@ -54,6 +56,8 @@ pub struct Policy<'a> {
     root: Option<PathBuf>,
     /// The file that the problem was unpacked from.
     archive: Option<PathBuf>,
+    /// Where the cases that are symlinks lead, which may be beside the solution and under any name.
+    linked_cases: OnceLock<HashSet<PathBuf>>,
     /// The Cargo packages that it is built with.
     packages: Vec<PathBuf>,
 }
@@ -71,6 +75,7 @@ impl<'a> Policy<'a> {
             is_folder,
             root: problem.root.canonicalize().ok(),
             archive: problem.path.ancestors().find(|path| path.is_file()).and_then(|zip| zip.canonicalize().ok()),
+            linked_cases: OnceLock::new(),
             packages: Vec::new(),
         }
     }
@@ -167,9 +172,11 @@ impl<'a> Policy<'a> {
         if self.archive.as_deref() == Some(real) {
             return true;
         }
-        let files = self.problem.cases.iter().flat_map(|case| [Some(&case.input), case.expected.as_ref()]);
-        let mut namesakes = files.flatten().filter(|file| file.file_name() == real.file_name());
+        let files = || self.problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.expected));
+        let targets = || files().filter(|file| file.is_symlink()).filter_map(|link| link.canonicalize().ok());
+        let mut namesakes = files().filter(|file| file.file_name() == real.file_name());
         namesakes.any(|file| file.canonicalize().is_ok_and(|file| file == real))
+            || self.linked_cases.get_or_init(|| targets().collect()).contains(real)
     }
 
     fn is_other_program(&self, real: &Path) -> bool {

@@ -286,3 +286,17 @@ fn where_user_namespaces_are_forbidden_it_falls_back_and_doctor_says_why() {
         .says("apparmor_restrict_unprivileged_userns")
         .says("rust works");
 }
+
+#[test]
+fn a_file_that_a_case_links_to_is_withheld_under_any_name() {
+    let desk = Desk::new();
+    desk.write("p/1.in", "1\n").write("data/yes.txt", "s3cret\n");
+    std::os::unix::fs::symlink("../data/yes.txt", desk.path("p/1.out")).unwrap();
+    desk.write("peek.rs", r#"fn main() { print!(include_str!("data/yes.txt")); }"#);
+    let run = desk.json("p -s peek.rs");
+    if run.report()["sandbox"] == "off" {
+        return crate::support::skip("no isolation works here");
+    }
+    run.exits(1).says("part of a problem's data");
+    desk.judge("p -s peek.rs --sandbox off").exits(0);
+}
