@@ -74,7 +74,11 @@ impl<'a> Policy<'a> {
             home,
             is_folder,
             root: problem.root.canonicalize().ok(),
-            archive: problem.path.ancestors().find(|path| path.is_file()).and_then(|zip| zip.canonicalize().ok()),
+            archive: problem
+                .path
+                .ancestors()
+                .find(|path| path.is_file())
+                .and_then(|zip| zip.canonicalize().ok()),
             linked_cases: OnceLock::new(),
             packages: Vec::new(),
         }
@@ -172,7 +176,8 @@ impl<'a> Policy<'a> {
         if self.archive.as_deref() == Some(real) {
             return true;
         }
-        let files = || self.problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.expected));
+        let files =
+            || self.problem.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.expected));
         let targets = || files().filter(|file| file.is_symlink()).filter_map(|link| link.canonicalize().ok());
         let mut namesakes = files().filter(|file| file.file_name() == real.file_name());
         namesakes.any(|file| file.canonicalize().is_ok_and(|file| file == real))

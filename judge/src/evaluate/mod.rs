@@ -272,10 +272,7 @@ impl<'a> Trial<'a> {
         if !transcript.is_empty() {
             detail(&mut result).transcript = transcript;
         }
-        Ok(Pass {
-            result,
-            crowded: deadlock.is_some() && busy > command.wall / 5,
-        })
+        Ok(Pass { result, crowded: deadlock.is_some() && busy > command.wall / 5 })
     }
 
     fn command(&self) -> Command {

@@ -47,9 +47,9 @@ pub fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
 fn is_cache(folder: &Path) -> bool {
     static NAMED: LazyLock<Option<PathBuf>> =
         LazyLock::new(|| std::env::var_os("JUDGE_CACHE_DIR").map(PathBuf::from));
-    NAMED.as_ref().is_some_and(|cache| {
-        cache.file_name() == folder.file_name() && identity(cache) == identity(folder)
-    })
+    NAMED
+        .as_ref()
+        .is_some_and(|cache| cache.file_name() == folder.file_name() && identity(cache) == identity(folder))
 }
 
 /// As [`entries`], in natural order.

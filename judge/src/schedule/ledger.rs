@@ -23,8 +23,13 @@ const SPARE_ENTRIES: usize = 5000;
 /// A file changed this recently could change again within the same timestamp.
 const SETTLING: Duration = Duration::from_secs(2);
 /// In the words of Python, Node and Ruby.
-const NO_SUCH_MODULE: [&str; 5] =
-    ["ModuleNotFoundError", "ImportError", "Cannot find module", "Cannot find package", "cannot load such file"];
+const NO_SUCH_MODULE: [&str; 5] = [
+    "ModuleNotFoundError",
+    "ImportError",
+    "Cannot find module",
+    "Cannot find package",
+    "cannot load such file",
+];
 
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {
