@@ -94,7 +94,7 @@ fn walk(root: &Path, apart: &[PathBuf]) -> Result<Vec<CaseFile>, Fault> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_apart =
             || holds_programs(&name) || apart.iter().any(|other| folder::tidy(other) == folder::tidy(path));
-        !(folder::is_litter(&name) || (is_folder && is_apart()))
+        !(folder::is_litter(&name) || (is_folder && (is_apart() || folder::is_cache(path))))
     };
     let walk = WalkDir::new(root).follow_links(true).into_iter();
     let mut files = Vec::new();

@@ -44,7 +44,7 @@ pub fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
 }
 
 /// Some CI systems keep only a cache that lies in the checkout, where its files could pass for cases.
-fn is_cache(folder: &Path) -> bool {
+pub fn is_cache(folder: &Path) -> bool {
     static NAMED: LazyLock<Option<PathBuf>> =
         LazyLock::new(|| std::env::var_os("JUDGE_CACHE_DIR").map(PathBuf::from));
     NAMED
