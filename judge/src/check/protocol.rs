@@ -31,7 +31,7 @@ impl Ruling {
 /// An error says what is wrong, to follow the program's name.
 pub fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
     // `_pc(n)` exits with n, so only its words tell it from the other codes.
-    if let Some(rest) = last_line_after(stderr, "partially correct (") {
+    if let Some(rest) = award_after(stderr, "partially correct (") {
         let percent = rest.split(')').next().and_then(number);
         // With any other code the words are not its own: it is quoting the solution's output.
         if code == 0 || percent.is_some_and(|n| [n, n + TESTSYS_BASE].contains(&code.into())) {
@@ -45,7 +45,7 @@ pub fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
         1 | 2 | 4 | 8 => Ok(Ruling::new(Verdict::Wa, stderr)),
         3 => Err("failed".to_owned()),
         7 => {
-            let points = last_line_after(stderr, "points ").or(Some(stderr));
+            let points = award_after(stderr, "points ").or(Some(stderr));
             let points = points.and_then(|rest| rest.split_whitespace().next()).and_then(number);
             let points = points.ok_or("exited with status 7 but did not print `points X`")?;
             Ok(Ruling::new(Verdict::Ac, stderr).with(Some(Credit::Points(points))))
@@ -76,8 +76,9 @@ pub fn kattis(code: i32, stderr: &str, feedback: &dyn Fn(&str) -> Option<String>
     Ok(Ruling::new(verdict, message.as_deref().unwrap_or(stderr)).with(credit))
 }
 
-fn last_line_after<'a>(text: &'a str, start: &str) -> Option<&'a str> {
-    text.lines().rev().find_map(|line| line.strip_prefix(start))
+/// An award that opens the text may go on to quote the solution; otherwise debugging lines came first.
+fn award_after<'a>(text: &'a str, start: &str) -> Option<&'a str> {
+    text.lines().take(1).chain(text.lines().rev()).find_map(|line| line.strip_prefix(start))
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -96,6 +97,7 @@ mod tests {
         assert_eq!(testlib(3, "partially correct (3) few").unwrap().credit, Some(Credit::Share(0.03)));
         assert_eq!(testlib(7, "debug\npoints 0.5 half").unwrap().credit, Some(Credit::Points(0.5)));
         assert_eq!(testlib(75, "partially correct (25)").unwrap().credit, Some(Credit::Share(0.25)));
+        assert_eq!(testlib(7, "points 0.5 for:\npoints 1").unwrap().credit, Some(Credit::Points(0.5)));
         assert!(testlib(7, "points nan").is_err());
     }
 

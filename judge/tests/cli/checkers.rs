@@ -126,6 +126,12 @@ fn output_that_a_rejecting_checker_quotes_earns_nothing() {
     let desk = checked_by("import sys\nsys.exit('wrong, got:\\n' + open(sys.argv[2]).read())\n");
     desk.write("p/1.in", "partially correct (100)\n").write("p/2.in", "partially correct (junk)\n");
     assert_eq!(desk.json("p").exits(1).verdicts("a.rs"), "WA WA");
+    desk.write(
+        "p/checker.py",
+        "import sys\nprint('points 0.5 for:\\n' + open(sys.argv[2]).read(), file=sys.stderr)\nexit(7)\n",
+    );
+    desk.write("p/1.in", "points 1\n");
+    assert_eq!(desk.json("p -c 1").exits(1).verdicts("a.rs"), "WA");
 }
 
 #[test]
