@@ -204,7 +204,10 @@ fn follow_up(
     print_failure(&solution.name, &finding.result);
     let (saved, beside) = match saved {
         Ok(both) => both,
-        Err(Fault::Problem(why)) => return Ok(print_warning(&format!("the input is not saved: {why}"))),
+        Err(Fault::Problem(why)) => {
+            print_warning(&format!("the input is not saved: {why}"));
+            return Ok(());
+        }
         Err(fault) => return Err(fault),
     };
     report::print_command("  again: ", &args.again(problem, &solution.source, &saved.name));

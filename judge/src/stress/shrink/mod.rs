@@ -108,7 +108,7 @@ impl Search<'_, '_> {
             self.adopt(draft, [()], |draft, ()| edited(draft, |draft| draft.close_ranks(chosen)))?;
         }
         let has_zero = draft.cells().any(|cell| is_element(cell) && cell.number().is_some_and(|it| it <= 0));
-        let floor = |cell: &Cell<'_>| i64::from(!validates && !(has_zero && is_element(cell)));
+        let floor = |cell: &Cell<'_>| i64::from(!(validates || has_zero && is_element(cell)));
 
         for position in 0..draft.cells().count() {
             // First with its equals, since a failure often hangs on two numbers being the same.
