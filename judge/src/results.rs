@@ -333,7 +333,7 @@ pub enum Event<'a> {
     /// Slow work that is no case: "compiling dp.rs", "validating inputs".
     Working { problem: usize, what: &'a str },
     /// In any order, and not final: a case may yet turn out to be skipped.
-    Judged { problem: usize, solution: usize, case: usize, verdict: Verdict },
+    Judged { problem: usize, verdict: Verdict },
     /// In the order of the problems. One that could not be loaded has no `Started`.
     Finished { problem: usize, result: &'a ProblemResult },
 }

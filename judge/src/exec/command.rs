@@ -57,6 +57,12 @@ pub enum Exit {
     Signal(i32),
 }
 
+impl Default for Exit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Cpu,
@@ -72,7 +78,8 @@ pub enum Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     Network,
-    Processes, OtherProcess,
+    Processes,
+    OtherProcess,
     SharedMemory,
     Metadata,
     SystemCall,
@@ -85,7 +92,7 @@ pub enum Waiting {
     ToWrite,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
     pub exit: Exit,
     /// The limit that it went over, whether or not it had to be stopped.

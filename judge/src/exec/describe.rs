@@ -27,7 +27,9 @@ pub fn describe_end(facts: &Facts, command: &Command) -> String {
         }
         (Some(Limit::Stdout), _) => format!("printed more than {output}"),
         (Some(Limit::Stderr), _) => format!("printed more than {output} on stderr"),
-        (Some(Limit::Files), _) => format!("wrote more than {output} of files, or too many files"),
+        (Some(Limit::Files), _) => {
+            format!("wrote more than {output} of files, too many files, or a folder that cannot be read")
+        }
         (Some(Limit::Processes), _) => "started too many processes".to_owned(),
         (None, Exit::Code(code)) => format!("exited with status {code}"),
         (None, Exit::Signal(signal)) => {

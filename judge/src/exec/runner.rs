@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::view::View;
 use super::wire::{self, Ready, Reply, Request, Run, Setup};
-use super::{Access, Command, Facts, Folder, Input, Limit, Sandbox, interrupt, worker};
+use super::{Access, Command, Exit, Facts, Folder, Input, Limit, Sandbox, interrupt, worker};
 use crate::results::Backend;
 use crate::verdict::{Fault, cause};
 
@@ -225,6 +225,12 @@ impl Worker {
                 }
                 Ok(facts)
             }
+            // That is the program's own fault. The status is the one that shells give.
+            Reply::NotStarted { errno: libc::ENOEXEC } => Ok(Facts {
+                exit: Exit::Code(126),
+                stderr: b"it is not a program that this machine can run\n".to_vec(),
+                ..Facts::default()
+            }),
             Reply::NotStarted { errno } => {
                 let (program, cause) = (self.program.display(), cause(&io::Error::from_raw_os_error(errno)));
                 Err(Fault::Machine(format!(

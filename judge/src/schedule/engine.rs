@@ -152,12 +152,7 @@ impl<'a> Engine<'a> {
                     None => self.judge_case(runner, &trial),
                 };
                 if let Ok(CaseResult { verdict, .. }) = result {
-                    (self.observer)(Event::Judged {
-                        problem: *index,
-                        solution: place.1,
-                        case: position,
-                        verdict,
-                    });
+                    (self.observer)(Event::Judged { problem: *index, verdict });
                 }
                 state = self.lock();
                 state.board.record_case(place, position, result);

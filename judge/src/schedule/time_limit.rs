@@ -36,7 +36,8 @@ pub fn infer_time_limit(
     let Some(slowest) = result
         .solutions
         .iter()
-        .filter(|solution| solution.verdict != Verdict::Tle).filter_map(|solution| slowest_run(&unhurried, solution))
+        .filter(|solution| solution.verdict != Verdict::Tle)
+        .filter_map(|solution| slowest_run(&unhurried, solution))
         .max_by(Run::order)
     else {
         let message = format!(

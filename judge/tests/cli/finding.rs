@@ -174,13 +174,16 @@ fn what_only_looks_like_a_solution_is_named() {
         .write("solutions/sum/z.sh", CAT)
         .write("solutions/summ/x.rs", ECHO);
     desk.write("problems/sum/submissions/wrong-answer/x.rs", ECHO).write("problems/draft/x.rs", ECHO);
-    snapbox::assert_data_eq!(warnings(&desk.json("problems").exits(0)), snapbox::str![[r#"
+    snapbox::assert_data_eq!(
+        warnings(&desk.json("problems").exits(0)),
+        snapbox::str![[r#"
 not judged: problems/sum/submissions/wrong-answer. Submissions belong in one of the folders accepted, wrong_answer, time_limit_exceeded, run_time_error, memory_limit_exceeded, partially_accepted. Did you mean `wrong_answer`?
 not judged: solutions/summ, as no problem has that name. Did you mean `sum`?
 not judged: problems/draft, with sources but no cases.
 not judged: solutions/sum/y.zig is in no language that judge knows. Rename it, or add its language to judge.json.
 not judged: solutions/sum/z.sh is not executable. Run `chmod +x` on it.
-"#]]);
+"#]]
+    );
 }
 
 #[test]

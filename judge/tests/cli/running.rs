@@ -110,6 +110,13 @@ fn a_crash_on_an_input_with_a_blank_last_line_names_that() {
 }
 
 #[test]
+fn a_damaged_executable_is_the_solutions_fault() {
+    let desk = Desk::new();
+    desk.case("p/1", "1\n", "1\n").executable("p/solutions/cut", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0");
+    assert_eq!(desk.json("p").exits(1).says("not a program").verdicts("cut"), "RE");
+}
+
+#[test]
 fn cache_clean_empties_the_cache() {
     let desk = Desk::with_own_cache();
     desk.case("p/1", "1\n", "1\n").write("p/echo.rs", ECHO).judge("p").exits(0);

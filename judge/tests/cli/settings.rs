@@ -62,7 +62,9 @@ fn each_mistake_is_named_with_its_line() {
         let error = report["problems"][0]["errors"][0].as_str().unwrap();
         error.strip_prefix("p/problem.json, line 2: ").unwrap_or_else(|| panic!("{error}")).to_owned()
     });
-    snapbox::assert_data_eq!(errors.join("\n"), snapbox::str![[r#"
+    snapbox::assert_data_eq!(
+        errors.join("\n"),
+        snapbox::str![[r#"
 unknown key `time_limit`. Did you mean `time_limit_ms`?
 `time_limit_ms`: 0 makes no sense here; write a whole number from 1 to 3600000
 `time_limit_ms`: "1s" makes no sense here; write a whole number from 1 to 3600000
@@ -88,7 +90,8 @@ the groups require each other in a cycle: a -> b -> a. Remove one `requires`.
 p/gen.py does not exist. Did you mean p/gen.rs?
 `generate.0.count`: 0 makes no sense here; write a whole number from 1 to 100000
 the case `r/1` is generated twice. Change one `name`.
-"#]]);
+"#]]
+    );
 }
 
 #[test]

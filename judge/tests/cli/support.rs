@@ -42,7 +42,7 @@ pub fn skip(why: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{test} may not skip: {why}");
     // Not `eprintln!`, which the harness would hide.
-    writeln!(std::io::stderr(), "skipped {test}: {why}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: {why}\n").as_bytes()).unwrap();
 }
 
 /// A fresh folder in which the judge runs. Builds go to one cache that all tests share.

@@ -112,7 +112,7 @@ impl<'a> Referee<'a> {
             libc::SYS_fchmodat => self.change_mode(&call.path(first, second)?, third)?,
             libc::SYS_utimensat => self.change_times(call, fourth as i32 & libc::AT_SYMLINK_NOFOLLOW != 0)?,
             libc::SYS_setpriority => self.reach(second as i32),
-_ if SIGNALLING.contains(&number) || OF_A_PROCESS.contains(&number) => self.reach(first as i32),
+            _ if SIGNALLING.contains(&number) || OF_A_PROCESS.contains(&number) => self.reach(first as i32),
             _ => Answer::Refuse(libc::EPERM, Refusal::SystemCall),
         })
     }
@@ -129,10 +129,10 @@ _ if SIGNALLING.contains(&number) || OF_A_PROCESS.contains(&number) => self.reac
     }
 
     /// Lets a call through if the process, thread or group that it names is part of the run.
-fn reach(&self, target: i32) -> Answer {
-if self.guard.backend == Backend::Namespaces {
-return if target == 1 { Answer::Fail(libc::EPERM) } else { Answer::GoAhead };
-}
+    fn reach(&self, target: i32) -> Answer {
+        if self.guard.backend == Backend::Namespaces {
+            return if target == 1 { Answer::Fail(libc::EPERM) } else { Answer::GoAhead };
+        }
         let group = match rustix::process::Pid::from_raw(target.max(0)) {
             Some(process) => match rustix::process::getpgid(Some(process)) {
                 Ok(group) => group.as_raw_pid(),
@@ -141,7 +141,11 @@ return if target == 1 { Answer::Fail(libc::EPERM) } else { Answer::GoAhead };
             None if target == 0 => self.leader,
             None => target.saturating_neg(),
         };
-        if group == self.leader { Answer::GoAhead } else { Answer::Refuse(libc::EPERM, Refusal::OtherProcess) }
+        if group == self.leader {
+            Answer::GoAhead
+        } else {
+            Answer::Refuse(libc::EPERM, Refusal::OtherProcess)
+        }
     }
 
     /// Gives the caller an `O_TMPFILE` in its working folder, wherever it asked for one.

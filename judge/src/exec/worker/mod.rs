@@ -112,7 +112,8 @@ fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
 
 fn make_working_folder(temp: &Path) -> io::Result<PathBuf> {
     let made = tempfile::Builder::new()
-        .prefix("judge-").permissions(std::fs::Permissions::from_mode(0o700))
+        .prefix("judge-")
+        .permissions(std::fs::Permissions::from_mode(0o700))
         .tempdir_in(temp)
         .and_then(|folder| folder.keep().canonicalize());
     made.map_err(|error| {

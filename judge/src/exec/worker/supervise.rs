@@ -145,6 +145,7 @@ impl<'a> Watch<'a> {
         stderr: &io::PipeReader,
         log: &mut Log,
     ) -> io::Result<End> {
+        #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
         let mut sources = vec![
             station.exits.as_fd(),
             stderr.as_fd(),
