@@ -10,25 +10,9 @@ use std::process::{Command, Stdio};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Key, Stamp, key_of};
+use crate::exec::SYSTEM;
 use crate::language::{Language, folder_of};
 
-/// What every sandboxed process may read already.
-const SYSTEM: &[&str] = &[
-    "/bin",
-    "/lib",
-    "/lib64",
-    "/usr/bin",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/libexec",
-    "/usr/local/include",
-    "/usr/local/share",
-];
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// What decides which version a shim starts.

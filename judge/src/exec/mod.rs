@@ -24,3 +24,4 @@ pub use folder::Folder;
 pub use input::Input;
 pub use runner::{Runner, Stdout, Worker, pipe};
 pub use sandbox::{Isolation, Sandbox, stack_ceiling};
+pub use view::SYSTEM;

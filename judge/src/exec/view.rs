@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-/// Not all of `/usr`: containers keep checkouts in `/usr/src`.
-const SYSTEM: &[&str] = &[
+/// What every program may read. Not all of `/usr`: containers keep checkouts in `/usr/src`.
+pub const SYSTEM: &[&str] = &[
     "/usr/bin",
     "/usr/lib",
     "/usr/lib64",

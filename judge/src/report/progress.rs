@@ -100,7 +100,7 @@ impl Judging {
             Event::Working { problem, what } => {
                 what.clone_into(&mut self.problems.entry(problem).or_default().activity)
             }
-            Event::Judged { problem, verdict, .. } => {
+            Event::Judged { problem, verdict } => {
                 let tally = self.problems.entry(problem).or_default();
                 tally.activity.clear();
                 tally.done += 1;
