@@ -14,14 +14,13 @@ pub fn main() -> Result<Status, Fault> {
     let sandbox = Sandbox::new(Isolation::Auto, &[])?;
     print_status("isolation");
     for backend in [Backend::Namespaces, Backend::Landlock, Backend::Off] {
-        let known = sandbox.gaps.iter().find(|(lacking, _)| *lacking == backend).map(|(_, gap)| gap.clone());
-        let gap = if known.is_some() || backend == Backend::Off { known } else { sandbox.probe(backend)? };
+        let gap = if backend == Backend::Off { None } else { sandbox.probe(backend)? };
         let words = match backend {
             Backend::Namespaces => "programs see only their own files and processes",
             Backend::Landlock => "programs can use only their own files, but can stat others",
             Backend::Off => "limits only",
         };
-        let state = if backend == sandbox.backend { "in use" } else { "works" };
+        let state = if backend == sandbox.backend_in_use() { "in use" } else { "works" };
         row(backend.name(), gap.as_ref().map_or(state, |_| "missing"), gap.as_deref().unwrap_or(words));
     }
 

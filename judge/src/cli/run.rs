@@ -49,6 +49,7 @@ pub fn judge(selection: &Selection, report: &mut Report, observer: Observer<'_>)
     }
     let outcome = schedule::judge(&session, &assignments, &selection.options(), observer, &finished);
     slots.into_iter().flatten().for_each(|chosen| chosen.save(&session));
+    report.sandbox = session.sandbox.backend_in_use();
     outcome
 }
 

@@ -76,7 +76,7 @@ impl Selection {
     pub fn open(&self, report: &mut Report) -> Result<(Session, Vec<Result<Problem, Broken>>), Fault> {
         let mut loaded = problem::load_all(&self.paths, &self.choose.solution_choice());
         let session = self.machine.session(loaded.iter().flatten())?;
-        report.sandbox = session.sandbox.backend;
+
         report.warnings.extend(session.sandbox.warning());
         report.warnings.extend(self.idle_patterns(&loaded));
         self.keep_changed(&mut loaded, report)?;

@@ -29,6 +29,7 @@ fn verify(
     observer: Observer<'_>,
 ) -> Result<(), Fault> {
     let (session, mut loaded) = selection.open(report)?;
+    report.sandbox = session.sandbox.backend_in_use();
     let others_match = selection.matches_any_case(&loaded);
     selection.keep_share_of_problems(&mut loaded, report);
     let reuse = if *fresh { Reuse::Nothing } else { Reuse::Everything };

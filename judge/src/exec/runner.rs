@@ -44,12 +44,7 @@ impl<'a> Runner<'a> {
         if let Some(position) = self.idle.iter().rposition(fits) {
             return Ok(self.idle.remove(position));
         }
-        let mut worker =
-            Worker::try_start(self.sandbox.backend, self.sandbox.view(access))?.map_err(|why| {
-                Fault::Machine(format!(
-                    "cannot set up a place to run programs: {why}. `judge doctor` may say more."
-                ))
-            })?;
+        let mut worker = self.sandbox.start_worker(&self.sandbox.view(access))?;
         worker.access = access.clone();
         worker.abandon = self.abandon.clone();
         Ok(worker)
@@ -172,7 +167,11 @@ impl Worker {
     fn send_run(&mut self, command: &Command, stdio: &[BorrowedFd<'_>], streamed: bool) -> Result<(), Fault> {
         self.running = true;
         self.program = command.argv.first().cloned().unwrap_or_default();
-        let request = Request::Run(Run { command: command.clone(), streamed });
+        let request = Request::Run(Run {
+            command: command.clone(),
+            streamed,
+            has_files: self.dirty || !self.access.write.is_empty(),
+        });
         wire::send(&self.socket, &request, stdio).map_err(|error| lost("reach a worker", &error))
     }
 

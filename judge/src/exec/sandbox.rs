@@ -1,6 +1,7 @@
 //! Finds the best isolation that works here.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rustix::process::{Resource, getrlimit};
 
@@ -21,15 +22,18 @@ pub enum Isolation {
 }
 
 pub struct Sandbox {
+    /// The best that may be used. Whether it is `Off` is certain; see [`Self::backend_in_use`] for the rest.
     pub backend: Backend,
     pub strict: bool,
     /// Folders that no program may read: every problem of the call. Absolute, with no symlinks.
     pub hidden: Vec<PathBuf>,
     /// Why each better back end does not work here, with the remedy.
-    pub gaps: Vec<(Backend, String)>,
+    gaps: Vec<(Backend, String)>,
     /// `hidden`, and the other folders that a granted one must not expose.
     private: Vec<PathBuf>,
     system: View,
+    /// Whether namespaces work, once a worker has tried them.
+    has_namespaces: OnceLock<bool>,
 }
 
 impl Sandbox {
@@ -50,6 +54,7 @@ impl Sandbox {
             gaps: Vec::new(),
             private,
             system: View::default(),
+            has_namespaces: OnceLock::new(),
         };
         if isolation != Isolation::Off {
             sandbox.system = View::of_system(&sandbox.private);
@@ -74,6 +79,12 @@ impl Sandbox {
                 return Err(Fault::Problem(message));
             }
         };
+        // A probe costs as much as a small run. With Landlock to fall back on, the first worker can be the probe.
+        #[cfg(target_os = "linux")]
+        if best != Backend::Off && super::isolate::landlock_is_certain() {
+            self.backend = best;
+            return Ok(());
+        }
         for backend in [Backend::Namespaces, Backend::Landlock] {
             let gap = if backend > best {
                 Some("JUDGE_SANDBOX_BACKEND rules it out.".to_owned())
@@ -82,6 +93,7 @@ impl Sandbox {
             };
             let Some(gap) = gap else {
                 self.backend = backend;
+                self.has_namespaces = OnceLock::from(backend == Backend::Namespaces);
                 break;
             };
             self.gaps.push((backend, gap));
@@ -104,6 +116,34 @@ impl Sandbox {
             _ => "It needs Linux 5.13 with `landlock` in the `lsm=` boot option, and a writable TMPDIR.",
         };
         Ok(Worker::try_start(backend, View::default())?.err().map(|why| format!("{why}. {remedy}")))
+    }
+
+    /// Starts a worker under the best back end that works. Once one has, no later one settles for less.
+    pub(super) fn start_worker(&self, view: &View) -> Result<Worker, Fault> {
+        let mut backend = self.backend;
+        if backend == Backend::Namespaces && self.has_namespaces.get().is_none() {
+            let tried = Worker::try_start(backend, view.clone())?;
+            if let (true, Ok(worker)) = (*self.has_namespaces.get_or_init(|| tried.is_ok()), tried) {
+                return Ok(worker);
+            }
+        }
+        if self.has_namespaces.get() == Some(&false) {
+            backend = backend.min(Backend::Landlock);
+        }
+        Worker::try_start(backend, view.clone())?.map_err(|why| {
+            Fault::Machine(format!(
+                "cannot set up a place to run programs: {why}. `judge doctor` may say more."
+            ))
+        })
+    }
+
+    /// The back end that programs have run under, or would.
+    pub fn backend_in_use(&self) -> Backend {
+        let works = || matches!(self.probe(Backend::Namespaces), Ok(None));
+        match self.backend {
+            Backend::Namespaces if !self.has_namespaces.get_or_init(works) => Backend::Landlock,
+            backend => backend,
+        }
     }
 
     fn why_not_isolated(&self) -> String {

@@ -42,6 +42,8 @@ pub struct Run {
     pub command: Command,
     /// The judge reads stdout, so time spent on a full pipe is not the program's.
     pub streamed: bool,
+    /// Its folders may hold files already, which do not count against its limit.
+    pub has_files: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -64,7 +64,7 @@ impl Ledger {
             "ledger",
             problem.root.canonicalize().ok(),
             judge,
-            session.sandbox.backend,
+            session.sandbox.backend_in_use(),
             session.sandbox.strict,
         ));
         let stored = session

@@ -9,11 +9,11 @@ use libc::*;
 use super::Pass;
 
 #[cfg(target_arch = "x86_64")]
-const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
+pub const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
 #[cfg(target_arch = "aarch64")]
-const ARCHITECTURE: Option<u32> = Some(0xc000_00b7);
+pub const ARCHITECTURE: Option<u32> = Some(0xc000_00b7);
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-const ARCHITECTURE: Option<u32> = None;
+pub const ARCHITECTURE: Option<u32> = None;
 
 /// Calls from this number on are unknown unless listed, which every libc copes with. That covers
 /// `clone3`, io_uring, `openat2`, the new mount calls, x32 and whatever later kernels add.

@@ -39,10 +39,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(view: &View, home: &Path, backend: Backend) -> io::Result<Self> {
-        // SAFETY: with this flag the call reads nothing.
-        let version = checked(unsafe {
-            libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, GET_VERSION)
-        })?;
+        let version = version()?;
         let rights = match version {
             1 => 13,
             2 => 14,
@@ -111,6 +108,11 @@ impl Rules {
         }
         Ok(ruleset)
     }
+}
+
+pub fn version() -> io::Result<i64> {
+    // SAFETY: with this flag the call reads nothing.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, GET_VERSION) })
 }
 
 fn add_rule(ruleset: &OwnedFd, path: BorrowedFd<'_>, rights: u64) -> io::Result<()> {

@@ -57,6 +57,13 @@ fn step<T>(what: &str, outcome: Result<T, impl Into<io::Error>>) -> io::Result<T
     outcome.map_err(|error| io::Error::other(format!("cannot {what}: {}", cause(&error.into()))))
 }
 
+/// Whether the `landlock` back end is sure to work: an inherited filter could forbid any of its steps.
+pub fn landlock_is_certain() -> bool {
+    // SAFETY: this request takes no pointers.
+    let is_unfiltered = unsafe { libc::prctl(libc::PR_GET_SECCOMP) } == 0;
+    is_unfiltered && filter::ARCHITECTURE.is_some() && landlock::version().is_ok()
+}
+
 pub fn before_fork(backend: Backend) -> io::Result<()> {
     rustix::thread::set_name(c"judge-worker")?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;

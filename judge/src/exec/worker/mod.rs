@@ -101,7 +101,8 @@ fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
     drop(setup);
     while let Ok((request, stdio)) = wire::receive(socket) {
         if let Request::Run(run) = request {
-            let Ok(reply) = supervise::run(&station, &run, stdio) else { break };
+            let Ok(reply) = supervise::run(&station, &run, &stdio) else { break };
+            // Stdout closes only after this, so the judge wakes once for both.
             if wire::send(socket, &reply, &[]).is_err() {
                 break;
             }

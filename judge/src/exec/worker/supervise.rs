@@ -63,12 +63,12 @@ enum End {
 }
 
 /// An error means that the judge is gone.
-pub fn run(station: &Station, run: &Run, stdio: Vec<OwnedFd>) -> io::Result<Reply> {
+pub fn run(station: &Station, run: &Run, stdio: &[OwnedFd]) -> io::Result<Reply> {
     let (stderr, stderr_writer) = io::pipe()?;
     rustix::fs::fcntl_setfl(&stderr, OFlags::NONBLOCK)?;
     let stdin = stdio.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
     let stdout = stdio.get(1).map_or(stderr_writer.as_fd(), AsFd::as_fd);
-    let stored_before = station.bytes_stored();
+    let stored_before = if run.has_files { station.bytes_stored() } else { 0 };
     let started = Instant::now();
     let leader =
         match spawn::start(station, &run.command, [stdin, stdout, stderr_writer.as_fd()], stored_before) {
