@@ -48,7 +48,14 @@ impl Origins {
             b'"' => text[at..].starts_with("\", line"),
             _ => false,
         })?;
-        Some((end, self.0.get(&normalise(Path::new(&text[..end])))?))
+        let path = Path::new(&text[..end]);
+        // In "from p/../x.h" the `..` would swallow a word that is no part of the path.
+        let first = path.iter().next()?;
+        if first.as_encoded_bytes().contains(&b' ') && !self.0.keys().any(|staged| staged.starts_with(first))
+        {
+            return None;
+        }
+        Some((end, self.0.get(&normalise(path))?))
     }
 }
 
