@@ -132,8 +132,10 @@ fn set_defaults(problem: &mut Problem, settings: &Settings) {
         if settings.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     problem.timing =
         Timing { inferred: true, accepted_margin, too_slow_margin, resolution: Duration::from_secs(1) };
+    // Legacy juries sorted their submissions with problemtools, whose default is half the usual one.
+    let memory = if settings.version == Version::Legacy { GIB } else { 2 * GIB };
     // The time stands only if there is nothing to infer one from; it is DOMjudge's default.
-    problem.limits = Limits { time: Duration::from_secs(10), memory: 2 * GIB, output: 8 * MIB };
+    problem.limits = Limits { time: Duration::from_secs(10), memory, output: 8 * MIB };
     problem.tool_limits.time = Duration::from_secs(60);
     problem.passes = if settings.is(Trait::MultiPass) { 2 } else { 1 };
 }
