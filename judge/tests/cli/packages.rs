@@ -79,6 +79,14 @@ fn a_legacy_package_gets_its_flags_its_order_and_an_inferred_limit() {
 }
 
 #[test]
+fn a_legacy_package_that_states_no_memory_limit_gets_that_of_problemtools() {
+    needs!("python3");
+    let desk = desk("kattis-legacy");
+    edit(&desk, "p/problem.yaml", "memory: 512", "output: 8");
+    assert_eq!(desk.json("p -t 5 --samples").exits(0).report()["problems"][0]["memory_limit_mib"], 1024);
+}
+
+#[test]
 fn a_wrong_submission_that_runs_into_an_inferred_limit_gets_the_safety_margin() {
     needs!("python3");
     let desk = Desk::new();
