@@ -14,12 +14,15 @@ pub use ending::flag_near_limit;
 
 use crate::build::Program;
 use crate::check::{self, CompareError, Dialogue, Examiner, Instrument, Ruling, copy_all};
-use crate::exec::{Command, Facts, Input, Limit, Runner, Worker};
+use crate::exec::{Command, Exit, Facts, Input, Limit, Runner, Worker};
 use crate::problem::{Case, Problem};
 use crate::results::{CaseResult, Detail};
 use crate::text;
 use crate::units::{Limits, millis};
 use crate::verdict::{Fault, Verdict};
+
+/// How often a program that crashed too soon to be measured is run again for its memory.
+const REMEASUREMENTS: usize = 4;
 
 /// A problem's checkers and interactor, built.
 #[derive(Clone, Debug, Default)]
@@ -317,7 +320,7 @@ impl<'a> Trial<'a> {
             }
             None => input.rewound(),
         };
-        let (value, facts) = match &self.problem.io.output {
+        let (value, mut facts) = match &self.problem.io.output {
             Some(name) => {
                 let ((), facts) = worker.stream(&command, stdin, |_| ())?;
                 let file = worker.folder().open(name).filter(|_| facts.limit != Some(Limit::Files));
@@ -325,6 +328,14 @@ impl<'a> Trial<'a> {
             }
             None => worker.stream(&command, stdin, read).map(|(value, facts)| (Some(value), facts))?,
         };
+        for _ in 0..REMEASUREMENTS {
+            if !facts.unmeasured || !matches!(facts.exit, Exit::Signal(_)) || facts.limit.is_some() {
+                break;
+            }
+            let stdin = if self.problem.io.input.is_some() { stdin } else { input.rewound() };
+            let ((), again) = worker.stream(&Command { closely: true, ..command.clone() }, stdin, |_| ())?;
+            (facts.memory, facts.unmeasured) = (facts.memory.min(again.memory), again.unmeasured);
+        }
         runner.release(worker);
         let mut result = self.measured(runner, &facts, &command);
         if let (None, Verdict::Ac, Some(name)) = (&value, result.verdict, &self.problem.io.output) {

@@ -34,6 +34,8 @@ pub struct Command {
     pub stack: u64,
     /// Bytes for stdout, for stderr, and for the files that it writes, each.
     pub output: u64,
+    /// Sample as often as possible at first, which slows it but measures even an instant crash.
+    pub closely: bool,
 }
 
 impl Command {
@@ -47,6 +49,7 @@ impl Command {
             memory: limits.memory,
             stack: limits.memory,
             output: limits.output,
+            closely: false,
         }
     }
 }
@@ -103,6 +106,8 @@ pub struct Facts {
     pub queued: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// It died before its memory could be read, so `memory` is only an upper bound.
+    pub unmeasured: bool,
     /// Most of the memory was stack.
     pub deep_stack: bool,
     pub waiting: Option<Waiting>,

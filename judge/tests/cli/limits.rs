@@ -55,6 +55,15 @@ fn peak_memory_is_the_programs_own() {
 }
 
 #[test]
+fn an_instant_crash_is_measured_too() {
+    needs!("gcc");
+    // A starved worker can miss one, but not all.
+    under_each(&acting(&["crash 11"; 30]), "p -j1", |run| {
+        assert!(cases(&run).iter().any(|case| number(case, "memory_kib") < 3000.0));
+    });
+}
+
+#[test]
 fn memory_counts_all_processes_but_shared_pages_once() {
     needs!("gcc");
     let desk = acting(&["fill 400", "fill-in-children 40", "share-with-children 40", "recurse 100000000"]);

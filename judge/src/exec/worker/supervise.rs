@@ -21,6 +21,7 @@ use crate::exec::{Exit, Facts, Limit, Refusal, Waiting};
 use crate::results::Backend;
 
 const TICK: Duration = Duration::from_millis(5);
+const CLOSE_TICK: Duration = Duration::from_micros(10);
 const LONGEST_TICK: Duration = Duration::from_millis(50);
 /// Files and run queues are dearer to look at, and change less.
 const TICKS_PER_SURVEY: u32 = 4;
@@ -104,6 +105,7 @@ pub fn run(station: &Station, run: &Run, stdio: &[OwnedFd]) -> io::Result<Reply>
         wall,
         queued: watch.queued.values().sum(),
         memory: if watch.memory == 0 { watch.memory_at_most } else { watch.memory },
+        unmeasured: watch.memory == 0,
         deep_stack: watch.stack > watch.memory / 2,
         waiting: watch.waiting,
         refusal: watch.refusal,
@@ -160,7 +162,7 @@ impl<'a> Watch<'a> {
         sources.extend(station.guard.as_ref().map(AsFd::as_fd));
         let mut polled: Vec<PollFd<'_>> =
             sources.iter().map(|source| PollFd::new(source, PollFlags::IN)).collect();
-        let mut next_tick = self.started + TICK;
+        let mut next_tick = self.started + if self.run.command.closely { CLOSE_TICK } else { TICK };
         while self.limit.is_none() {
             poll(&mut polled, next_tick.saturating_duration_since(Instant::now()))?;
             let is_ready =
@@ -196,7 +198,9 @@ impl<'a> Watch<'a> {
             if now >= next_tick {
                 self.limit = self.limit.or(self.sample(station, stdout));
                 // Watching many processes must not itself take a core.
-                next_tick = Instant::now() + (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+                let pause = (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+                let is_close = self.run.command.closely && self.started.elapsed() < LONGEST_TICK;
+                next_tick = Instant::now() + if is_close { CLOSE_TICK } else { pause };
             }
         }
         Ok(End::Judged)
