@@ -34,9 +34,9 @@ pub fn load(problem: &mut Problem) -> Result<(), Fault> {
     problem.title = name.and_then(|name| name.attribute("value")).map(str::to_owned);
 
     let judging = package.need("judging")?;
-    if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        return Err(judging
-            .fault("judge cannot run a Polygon solution more than once on a test, as `run-count` asks."));
+    refuse_several_runs(package, judging)?;
+    if package.first("assets/scorer").is_some() {
+        problem.warnings.push(format!("{file}: the scorer is not run; scores come from the tests' points"));
     }
     problem.io = Io { input: io_file(judging, "input-file")?, output: io_file(judging, "output-file")? };
     let testsets = judging.all("testset");
@@ -57,6 +57,24 @@ pub fn load(problem: &mut Problem) -> Result<(), Fault> {
     let generators = assets::read(problem, package)?;
     testset::read(problem, judging, main, &generators)?;
     Ok(())
+}
+
+/// One run alone would accept a solution whose second run is wrong.
+fn refuse_several_runs(package: Element<'_>, judging: Element<'_>) -> Result<(), Fault> {
+    let is_run_twice = |tag: &Element<'_>| tag.attribute("value") == Some("run-twice");
+    let (element, key) = match judging.attribute("run-count") {
+        Some("1") => return Ok(()),
+        Some(_) => (judging, "`run-count`"),
+        // Packages older than `run-count` say it with a tag.
+        None => match package.all("tags/tag").into_iter().find(is_run_twice) {
+            Some(tag) => (tag, "the tag `run-twice`"),
+            None => return Ok(()),
+        },
+    };
+    Err(element.fault(&format!(
+        "judge cannot run a Polygon solution more than once on a test, as {key} asks. \
+         It can if you convert the package to a Kattis multi-pass problem."
+    )))
 }
 
 fn io_file(judging: Element<'_>, attribute: &str) -> Result<Option<String>, Fault> {
