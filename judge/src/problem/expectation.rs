@@ -14,7 +14,7 @@ pub struct Expectation {
     pub goal: Goal,
     /// All must hold as well.
     pub rules: Vec<Rule>,
-    pub bound: Option<TimeBound>,
+    pub bounds: Vec<Bound>,
 }
 
 /// What is asked of the score.
@@ -27,10 +27,19 @@ pub enum Goal {
     Partial,
 }
 
-/// What a submission's slowest run says about the time limit.
+/// What a submission's slowest run on some cases says about the time limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    pub side: TimeBound,
+    /// The cases that it is about, if not all.
+    pub scope: Option<Scope>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TimeBound {
+    /// The limit has to leave room for that run.
     Lower,
+    /// That run has to be well over the limit.
     Upper,
 }
 
@@ -58,9 +67,19 @@ pub struct Scope {
     pub groups: Vec<String>,
 }
 
+fn is_within(scope: Option<&Scope>, case: usize) -> bool {
+    scope.is_none_or(|scope| scope.cases.binary_search(&case).is_ok())
+}
+
 impl Rule {
     pub fn covers(&self, case: usize) -> bool {
-        self.scope.as_ref().is_none_or(|scope| scope.cases.binary_search(&case).is_ok())
+        is_within(self.scope.as_ref(), case)
+    }
+}
+
+impl Bound {
+    pub fn covers(&self, case: usize) -> bool {
+        is_within(self.scope.as_ref(), case)
     }
 }
 
@@ -70,12 +89,13 @@ impl Expectation {
     }
 
     pub fn one_of(verdicts: &[Verdict]) -> Self {
-        let (goal, bound) = match verdicts {
+        let (goal, side) = match verdicts {
             [Verdict::Ac] => (Goal::Full, Some(TimeBound::Lower)),
             [Verdict::Tle] => (Goal::Any, Some(TimeBound::Upper)),
             _ => (Goal::Any, None),
         };
-        Self { verdicts: verdicts.to_vec(), goal, rules: Vec::new(), bound }
+        let bounds = side.map(|side| Bound { side, scope: None }).into_iter().collect();
+        Self { verdicts: verdicts.to_vec(), goal, rules: Vec::new(), bounds }
     }
 
     /// It builds, and may get any verdict.
@@ -106,13 +126,17 @@ impl Expectation {
         self.verdicts == [Verdict::Ac]
     }
 
-    /// Whether the time limit has to leave room for its slowest run.
-    pub fn bounds_time_from_below(&self) -> bool {
-        self.bound == Some(TimeBound::Lower)
+    pub fn bounds_on(&self, side: TimeBound) -> impl Iterator<Item = &Bound> {
+        self.bounds.iter().filter(move |bound| bound.side == side)
     }
 
-    /// Whether its slowest run has to be well over the time limit.
+    /// Whether the time limit has to leave room for its run on this case.
+    pub fn must_fit(&self, case: usize) -> bool {
+        self.bounds_on(TimeBound::Lower).any(|bound| bound.covers(case))
+    }
+
+    /// Whether some run of it has to be well over the time limit.
     pub fn must_be_too_slow(&self) -> bool {
-        self.bound == Some(TimeBound::Upper)
+        self.bounds_on(TimeBound::Upper).next().is_some()
     }
 }

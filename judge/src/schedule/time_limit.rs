@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::verify::judge_one;
 use super::{Assignment, Entry, Ledger, Options, Session, Stop};
-use crate::problem::{Problem, Solution};
+use crate::problem::{Bound, Problem, Solution};
 use crate::results::{CaseResult, Event, Observer, SolutionResult};
 use crate::units::{millis, rounded, show_millis, show_time};
 use crate::verdict::{Fault, Verdict};
@@ -27,17 +27,19 @@ pub fn infer_time_limit(
     });
     let mut unhurried = problem.clone();
     unhurried.limits.time = PROVISIONAL;
-    let cases: std::sync::Arc<[usize]> = (0..problem.cases.len()).collect();
-    let pacers = jury.iter().filter(|solution| solution.expectation.bounds_time_from_below());
-    let entries =
-        pacers.map(|solution| Entry { solution, cases: cases.clone(), stop: Stop::WhenSettled }).collect();
+    let entries = jury.iter().map(|solution| Entry {
+        solution,
+        cases: (0..problem.cases.len()).filter(|&case| solution.expectation.must_fit(case)).collect(),
+        stop: Stop::WhenSettled,
+    });
+    let entries = entries.filter(|entry| !entry.cases.is_empty()).collect();
     let assignment = Assignment { index, problem: &unhurried, entries, ledger: Some(ledger) };
     let result = judge_one(session, assignment, &Options::default(), &|_| {})?;
     let Some(slowest) = result
         .solutions
         .iter()
         .filter(|solution| solution.verdict != Verdict::Tle)
-        .filter_map(|solution| slowest_run(&unhurried, solution))
+        .flat_map(|solution| solution.cases.iter().filter_map(|case| Run::of(&unhurried, solution, case)))
         .max_by(Run::order)
     else {
         let message = format!(
@@ -60,7 +62,7 @@ pub fn infer_time_limit(
     Ok((limit, note))
 }
 
-/// A submission's slowest case.
+/// How long a submission took on a case.
 #[derive(Clone, Copy)]
 pub(super) struct Run<'a> {
     pub ms: f64,
@@ -68,7 +70,16 @@ pub(super) struct Run<'a> {
     case: &'a str,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// `None` if it did not run.
+    pub(super) fn of(problem: &Problem, solution: &'a SolutionResult, case: &'a CaseResult) -> Option<Self> {
+        // One that idles to the wall limit is as slow as that.
+        let idled = case.verdict == Verdict::Tle && case.cpu_ms < millis(problem.limits.time);
+        let ms = if idled { case.wall_ms } else { case.cpu_ms };
+        let ran = !matches!(case.verdict, Verdict::Skip | Verdict::Je);
+        ran.then_some(Self { ms, solution: &solution.name, case: &case.name })
+    }
+
     pub(super) fn order(left: &Self, right: &Self) -> std::cmp::Ordering {
         left.ms.total_cmp(&right.ms)
     }
@@ -80,12 +91,15 @@ impl std::fmt::Display for Run<'_> {
     }
 }
 
-pub(super) fn slowest_run<'a>(problem: &Problem, solution: &'a SolutionResult) -> Option<Run<'a>> {
-    let ran = solution.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je));
-    // One that idles to the wall limit is as slow as that.
-    let idled = |case: &CaseResult| case.verdict == Verdict::Tle && case.cpu_ms < millis(problem.limits.time);
-    let time = |case: &CaseResult| if idled(case) { case.wall_ms } else { case.cpu_ms };
-    ran.map(|case| Run { ms: time(case), solution: &solution.name, case: &case.name }).max_by(Run::order)
+/// The slowest of those runs of `entry` that `bound` is about.
+pub(super) fn slowest_run<'a>(
+    problem: &Problem,
+    entry: &Entry<'_>,
+    solution: &'a SolutionResult,
+    bound: &Bound,
+) -> Option<Run<'a>> {
+    let covered = entry.cases.iter().zip(&solution.cases).filter(|(case, _)| bound.covers(**case));
+    covered.filter_map(|(_, case)| Run::of(problem, solution, case)).max_by(Run::order)
 }
 
 /// `accepted` is the slowest run that has to fit; `too_slow`, the least of the slowest runs that must not.

@@ -103,6 +103,25 @@ fn a_wrong_submission_that_runs_into_an_inferred_limit_gets_the_safety_margin() 
 }
 
 #[test]
+fn a_rule_on_some_cases_bounds_the_inferred_limit_by_those_alone() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits:\n  time_resolution: 0.5\n")
+        .write("p/data/secret/easy/1.in", "0.6\n")
+        .write("p/data/secret/easy/1.ans", "1\n")
+        .write("p/data/secret/hard/1.in", "60\n")
+        .write("p/data/secret/hard/1.ans", "1\n")
+        .write("p/submissions/accepted/one.py", "print(1)\n")
+        .write(
+            "p/submissions/time_limit_exceeded/slow.py",
+            "import time\nend = float(input())\nwhile time.process_time() < end:\n    sum(range(9999))\nprint(1)\n",
+        )
+        .write("p/submissions/submissions.yaml", "'*/slow.py':\n  secret/easy:\n    permitted: [AC]\n");
+    let run = desk.json("verify p").exits(0).says("(time_limit_exceeded/slow.py on secret/easy/1) × 2");
+    assert_eq!(run.verdicts("time_limit_exceeded/slow.py"), "AC TLE");
+}
+
+#[test]
 fn graders_score_linked_cases_and_groups() {
     needs!("python3");
     let run = desk("kattis-graders").json("verify p").exits(0);
@@ -262,6 +281,26 @@ fn what_could_change_a_verdict_is_an_error_with_its_place() {
     ] {
         desk(package).write(&format!("p/{file}"), content).judge("p").exits(2).says(complaint);
     }
+}
+
+#[test]
+fn a_polygon_problem_with_a_second_run_is_not_judged_on_the_first_alone() {
+    for (new, complaint) in [
+        ("<judging run-count=\"2\" ", "as `run-count` asks"),
+        ("<tags><tag value=\"run-twice\"/></tags><judging ", "as the tag `run-twice` asks"),
+    ] {
+        let desk = desk("polygon-full");
+        edit(&desk, "p/problem.xml", "<judging ", new);
+        desk.judge("p").exits(2).says("p/problem.xml:4").says(complaint);
+    }
+}
+
+#[test]
+fn a_polygon_scorer_is_named_as_unused() {
+    needs!("python3");
+    let desk = desk("polygon-full");
+    edit(&desk, "p/problem.xml", "<solutions>", "<scorer/><solutions>");
+    desk.judge("verify p").exits(0).says("the scorer is not run");
 }
 
 #[test]

@@ -12,7 +12,7 @@ mod yaml;
 use std::fs;
 use std::path::Path;
 
-use super::Problem;
+use super::{Problem, TimeBound};
 use crate::units::show_time;
 use crate::verdict::Fault;
 
@@ -36,8 +36,8 @@ pub fn load(problem: &mut Problem) -> Result<(), Fault> {
         let longest = answers.map(|answer| answer.len()).max().unwrap_or(0);
         problem.limits.output = problem.limits.output.max(2 * longest);
     }
-    let has_bound = problem.solutions.iter().any(|solution| solution.expectation.bounds_time_from_below());
-    if problem.timing.inferred && !has_bound {
+    let mut bounds = problem.solutions.iter().flat_map(|solution| &solution.expectation.bounds);
+    if problem.timing.inferred && !bounds.any(|bound| bound.side == TimeBound::Lower) {
         problem.timing.inferred = false;
         problem.warnings.push(format!(
             "the package has no time limit, and no accepted submission to infer one from, so it is {}; set one with -t",

@@ -8,7 +8,7 @@ use super::data::Folder;
 use super::settings::{Settings, Trait, Version};
 use super::yaml::Yaml;
 use super::{list, programs};
-use crate::problem::{Expectation, Goal, Problem, Rule, Scope, Solution, Source, TimeBound};
+use crate::problem::{Bound, Expectation, Goal, Problem, Rule, Scope, Solution, Source, TimeBound};
 use crate::verdict::Fault;
 use crate::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 
@@ -260,13 +260,13 @@ fn impose(expectation: &mut Expectation, Demand { mut rule, timing }: Demand) {
         None => {}
     }
     let is_whole = rule.scope.is_none();
-    if timing != Some(None) {
-        if rule.required.as_deref() == Some(&[Tle]) {
-            expectation.bound = Some(TimeBound::Upper);
-        } else if is_whole && rule.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Tle)) {
-            expectation.bound = expectation.bound.or(Some(TimeBound::Lower));
-        }
-    }
+    let side = if rule.required.as_deref() == Some(&[Tle]) {
+        Some(TimeBound::Upper)
+    } else {
+        rule.permitted.as_ref().filter(|permitted| !permitted.contains(&Tle)).map(|_| TimeBound::Lower)
+    };
+    let side = side.filter(|_| timing != Some(None));
+    expectation.bounds.extend(side.map(|side| Bound { side, scope: rule.scope.clone() }));
     if let Some(permitted) = rule.permitted.as_ref().filter(|_| is_whole) {
         expectation.verdicts.retain(|verdict| permitted.contains(verdict));
     }

@@ -2,7 +2,7 @@
 
 use super::{Findings, judge_one};
 use crate::evaluate::Trial;
-use crate::problem::Problem;
+use crate::problem::{Bound, Problem, TimeBound};
 use crate::results::{Credit, ProblemResult, SolutionResult};
 use crate::schedule::time_limit::{Run, advise, slowest_run};
 use crate::schedule::{Assignment, Entry, Ledger, Options, Session, Stop};
@@ -79,10 +79,10 @@ pub fn weigh_submissions(
 ) -> Result<(), Fault> {
     let problem = assignment.problem;
     let judged = || assignment.entries.iter().zip(&result.solutions);
-    let entries =
-        judged().map(|(entry, solution)| further_cases(problem, entry, solution)).collect::<Vec<_>>();
+    let entries: Vec<_> =
+        judged().filter_map(|(entry, solution)| further_cases(problem, entry, solution)).collect();
     let options = Options { explain: false, ..options.clone() };
-    let asked = Assignment { entries: entries.iter().flatten().cloned().collect(), ..*assignment };
+    let asked = Assignment { entries: entries.clone(), ..*assignment };
     let further = if asked.entries.is_empty() {
         Vec::new()
     } else {
@@ -91,14 +91,20 @@ pub fn weigh_submissions(
 
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
     for (entry, solution) in judged() {
-        let more = further.iter().find(|more| more.name == solution.name);
-        let runs = [Some(solution), more].into_iter().flatten();
-        let slowest = runs.clone().filter_map(|solution| slowest_run(problem, solution)).max_by(Run::order);
+        let more = entries.iter().zip(&further).find(|(_, more)| more.name == solution.name);
+        let runs = [Some((entry, solution)), more].into_iter().flatten();
+        let slowest = |bound| {
+            let slowest =
+                runs.clone().filter_map(|(entry, solution)| slowest_run(problem, entry, solution, bound));
+            slowest.max_by(Run::order)
+        };
         let expectation = &entry.solution.expectation;
-        accepted.extend(slowest.filter(|_| expectation.bounds_time_from_below()));
-        too_slow.extend(slowest.filter(|_| expectation.must_be_too_slow()));
-        let catches: Vec<_> =
-            runs.flat_map(|solution| &solution.cases).filter(|case| case.verdict.is_rejection()).collect();
+        accepted.extend(expectation.bounds_on(TimeBound::Lower).filter_map(slowest));
+        too_slow.extend(expectation.bounds_on(TimeBound::Upper).filter_map(slowest));
+        let catches: Vec<_> = runs
+            .flat_map(|(_, solution)| &solution.cases)
+            .filter(|case| case.verdict.is_rejection())
+            .collect();
         if let ([only], true) = (&catches[..], is_wrong(solution) && entry.cases.len() == problem.cases.len())
         {
             findings
@@ -121,14 +127,18 @@ fn is_wrong(solution: &SolutionResult) -> bool {
 
 fn further_cases<'a>(problem: &Problem, entry: &Entry<'a>, solution: &SolutionResult) -> Option<Entry<'a>> {
     let far_over = millis(problem.limits.time) * problem.timing.too_slow_margin;
+    let is_open =
+        |bound: &&Bound| slowest_run(problem, entry, solution, bound).is_some_and(|run| run.ms < far_over);
+    let open: Vec<_> = entry.solution.expectation.bounds_on(TimeBound::Upper).filter(is_open).collect();
     let stop = if entry.solution.expectation.must_be_too_slow() {
-        slowest_run(problem, solution).filter(|run| run.ms < far_over).map(|_| Stop::AtTimeout)?
+        Stop::AtTimeout
     } else {
         let catches = solution.cases.iter().filter(|case| case.verdict.is_rejection()).count();
         (is_wrong(solution) && catches == 1).then_some(Stop::AtFailure)?
     };
     let skipped =
         entry.cases.iter().zip(&solution.cases).filter(|(_, result)| result.verdict == Verdict::Skip);
-    let cases: std::sync::Arc<[usize]> = skipped.map(|(&case, _)| case).collect();
+    let can_tell = |case: &usize| stop == Stop::AtFailure || open.iter().any(|bound| bound.covers(*case));
+    let cases: std::sync::Arc<[usize]> = skipped.map(|(&case, _)| case).filter(can_tell).collect();
     (!cases.is_empty()).then_some(Entry { solution: entry.solution, cases, stop })
 }
