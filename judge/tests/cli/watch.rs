@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::process::Child;
 
-use crate::machine::{eventually, send};
-use crate::support::{Desk, ECHO};
+use crate::machine::{eventually, send, state_of_process_with};
+use crate::support::{Desk, ECHO, needs};
 
 const WAITING: &str = "watching for changes";
 const ALWAYS_1: &str = "fn main() { println!(\"1\"); }\n";
@@ -97,13 +97,18 @@ fn cases_settings_and_modules_count_but_reports_and_droppings_do_not() {
 
 #[test]
 fn a_save_cancels_the_round_in_progress() {
+    needs!("ps");
     let desk = desk_with(ECHO);
     let mut watching = Watching::start(&desk, "p -t 10m");
     watching.round_says(&["2/2"]);
-    watching.save("p/a.rs", "fn main() { std::thread::sleep(std::time::Duration::from_secs(300)) }\n");
+    let seconds = format!("299.{}", watching.judge.id());
+    let sleep = format!("std::process::Command::new(\"/bin/sleep\").arg({seconds:?}).status().unwrap()");
+    watching.save("p/a.rs", &format!("fn main() {{ {sleep}; }}\n"));
     watching.until("a.rs changed");
+    eventually("the slow solution runs", || state_of_process_with(&seconds).is_some());
     watching.save("p/a.rs", ECHO);
     watching.round_says(&["a.rs changed", "AC", "2/2"]);
+    assert_eq!(state_of_process_with(&seconds), None);
 }
 
 #[test]
