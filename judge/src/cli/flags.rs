@@ -97,7 +97,9 @@ impl OverrideFlags {
         if let Some(time) = self.time_limit {
             (problem.limits.time, problem.timing.inferred) = (time, false);
         }
-        problem.limits.memory = self.memory_limit.unwrap_or(problem.limits.memory);
+        if let Some(memory) = self.memory_limit {
+            (problem.limits.memory, problem.larger_memory) = (memory, None);
+        }
         if self.compare.is_none() && !self.ignore_case && self.tolerance.is_none() {
             return;
         }

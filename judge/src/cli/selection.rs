@@ -169,10 +169,8 @@ impl Selection {
             chosen.ledger = Some(Ledger::open(session, problem, reuse != Reuse::Nothing)?);
         }
         if let Some(ledger) = chosen.ledger.as_mut().filter(|_| problem.timing.inferred) {
-            let (limit, note) =
-                schedule::infer_time_limit(session, index, problem, &jury_of(problem), ledger, observer)?;
-            problem.limits.time = limit;
-            chosen.notes.push(note);
+            let jury = jury_of(problem);
+            chosen.notes.extend(schedule::infer_limits(session, index, problem, &jury, ledger, observer)?);
             if reuse == Reuse::OnlyForTimeLimit {
                 ledger.forget_earlier();
             }

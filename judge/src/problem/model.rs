@@ -22,6 +22,8 @@ pub struct Problem {
     pub format: Format,
     pub limits: Limits,
     pub timing: Timing,
+    /// The memory limit is a guess. This replaces it if an accepted submission needs more.
+    pub larger_memory: Option<u64>,
     /// For checkers, interactors, validators and generators.
     pub tool_limits: Limits,
     pub build_limits: Limits,
@@ -70,6 +72,7 @@ impl Problem {
             format,
             limits: Limits::SOLUTION,
             timing: Timing::default(),
+            larger_memory: None,
             tool_limits: Limits::TOOL,
             build_limits: Limits::BUILD,
             io: Io::default(),

@@ -23,5 +23,5 @@ pub use plan::{Assignment, Entry, Options, Stop};
 pub use recheck::Recheck;
 pub use session::Session;
 pub use shard::{ProblemShare, Shard, Work};
-pub use time_limit::infer_time_limit;
+pub use time_limit::infer_limits;
 pub use verify::verify;

@@ -6,21 +6,21 @@ use super::verify::judge_one;
 use super::{Assignment, Entry, Ledger, Options, Session, Stop};
 use crate::problem::{Bound, Problem, Solution};
 use crate::results::{CaseResult, Event, Observer, SolutionResult};
-use crate::units::{millis, rounded, show_millis, show_time};
+use crate::units::{millis, rounded, show_millis, show_size, show_time};
 use crate::verdict::{Fault, Verdict};
 
 /// What an accepted submission gets while the limit is unknown.
 const PROVISIONAL: Duration = Duration::from_secs(300);
 
-/// Runs those of `jury` that have to fit in the limit. Gives the limit, and a note with the arithmetic.
-pub fn infer_time_limit(
+/// Sets the limits from the runs of `jury` that have to fit in them. Gives notes with the arithmetic.
+pub fn infer_limits(
     session: &Session,
     index: usize,
-    problem: &Problem,
+    problem: &mut Problem,
     jury: &[Solution],
     ledger: &Ledger,
     observer: Observer<'_>,
-) -> Result<(Duration, String), Fault> {
+) -> Result<Vec<String>, Fault> {
     observer(Event::Working {
         problem: index,
         what: &format!("timing the accepted submissions of {}", problem.name),
@@ -35,6 +35,20 @@ pub fn infer_time_limit(
     let entries = entries.filter(|entry| !entry.cases.is_empty()).collect();
     let assignment = Assignment { index, problem: &unhurried, entries, ledger: Some(ledger) };
     let result = judge_one(session, assignment, &Options::default(), &|_| {})?;
+    let is_accepted = |name: &str| jury.iter().any(|it| it.name == name && it.expectation.must_pass());
+    let cramped = result.solutions.iter().find(|solution| {
+        is_accepted(&solution.name) && solution.cases.iter().any(|case| case.verdict == Verdict::Mle)
+    });
+    if let Some((cramped, larger)) = cramped.zip(problem.larger_memory.take()) {
+        let note = format!(
+            "no memory limit is given, and {} needs more than {}, so it is {}",
+            cramped.name,
+            show_size(problem.limits.memory),
+            show_size(larger)
+        );
+        problem.limits.memory = larger;
+        return Ok([vec![note], infer_limits(session, index, problem, jury, ledger, observer)?].concat());
+    }
     let Some(slowest) = result
         .solutions
         .iter()
@@ -59,7 +73,8 @@ pub fn infer_time_limit(
         rounded(timing.accepted_margin, 2),
         show_time(timing.resolution)
     );
-    Ok((limit, note))
+    problem.limits.time = limit;
+    Ok(vec![note])
 }
 
 /// How long a submission took on a case.

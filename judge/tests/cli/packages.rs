@@ -84,6 +84,23 @@ fn a_legacy_package_that_states_no_memory_limit_gets_that_of_problemtools() {
     let desk = desk("kattis-legacy");
     edit(&desk, "p/problem.yaml", "memory: 512", "output: 8");
     assert_eq!(desk.json("p -t 5 --samples").exits(0).report()["problems"][0]["memory_limit_mib"], 1024);
+    desk.write("p/.timelimit", "5\n");
+    assert_eq!(desk.json("p --samples").exits(0).report()["problems"][0]["memory_limit_mib"], 2048);
+}
+
+#[test]
+fn an_accepted_submission_raises_a_guessed_memory_limit_but_not_a_given_one() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: Big\n")
+        .write("p/data/secret/1.in", "\n")
+        .write("p/data/secret/1.ans", "1300\n")
+        .write("p/submissions/accepted/big.py", "print((b'x' * (1300 << 20)).count(b'x') >> 20)\n");
+    let run = desk.json("verify p").exits(0).says("accepted/big.py needs more than 1 GiB");
+    assert_eq!(run.report()["problems"][0]["memory_limit_mib"], 2048);
+    assert_eq!(desk.json("verify p -m 1G").exits(1).solution("accepted/big.py")["verdict"], "MLE");
+    desk.write("p/problem.yaml", "limits:\n  memory: 1024\n");
+    assert_eq!(desk.json("verify p").exits(1).solution("accepted/big.py")["verdict"], "MLE");
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn is_package(folder: &Path) -> bool {
     let has = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
     // Other tools have a problem.yaml too.
     has(&["problem.yaml"]) && has(&["data", "submissions", "statement", "problem_statement"])
-        || has(&["domjudge-problem.ini", ".timelimit"]) && has(&["data/secret", "data/sample"])
+        || has(&settings::DOMJUDGE_FILES) && has(&["data/secret", "data/sample"])
 }
 
 pub fn load(problem: &mut Problem) -> Result<(), Fault> {

@@ -12,6 +12,7 @@ use crate::verdict::Fault;
 const KEYS: &str = "problem_format_version type validation validator_flags limits grading scoring constants";
 const HARMLESS_KEYS: &str = "name uuid version credits author source source_url license rights_owner \
     embargo_until embargo-until keywords languages libraries allow_file_writing";
+pub const DOMJUDGE_FILES: [&str; 2] = ["domjudge-problem.ini", ".timelimit"];
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_safety_margin time_multipliers time_resolution memory \
     output code compilation_time compilation_memory validation_time validation_memory validation_passes";
 const HARMLESS_LIMIT_KEYS: &str = "validation_output generator_time visualizer_time";
@@ -132,10 +133,14 @@ fn set_defaults(problem: &mut Problem, settings: &Settings) {
         if settings.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     problem.timing =
         Timing { inferred: true, accepted_margin, too_slow_margin, resolution: Duration::from_secs(1) };
-    // Legacy juries sorted their submissions with problemtools, whose default is half the usual one.
-    let memory = if settings.version == Version::Legacy { GIB } else { 2 * GIB };
     // The time stands only if there is nothing to infer one from; it is DOMjudge's default.
-    problem.limits = Limits { time: Duration::from_secs(10), memory, output: 8 * MIB };
+    problem.limits = Limits { time: Duration::from_secs(10), memory: 2 * GIB, output: 8 * MIB };
+    let is_for_domjudge = DOMJUDGE_FILES.iter().any(|name| problem.root.join(name).exists());
+    let states_memory = settings.yaml.get("limits").is_some_and(|limits| limits.get("memory").is_some());
+    // Many legacy juries sorted their submissions with problemtools, whose default is half the usual one.
+    if settings.version == Version::Legacy && !is_for_domjudge && !states_memory {
+        (problem.limits.memory, problem.larger_memory) = (GIB, Some(problem.limits.memory));
+    }
     problem.tool_limits.time = Duration::from_secs(60);
     problem.passes = if settings.is(Trait::MultiPass) { 2 } else { 1 };
 }
