@@ -1,4 +1,6 @@
 //! JUnit XML: a suite for each solution and a test for each case.
+//!
+//! Jenkins' xUnit plugin rejects any attribute that its schema, `junit-10.xsd`, lacks.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -26,7 +28,9 @@ pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
         suite.add_test_case(test("judge", "nothing to judge", status));
         junit.add_test_suite(suite);
     }
-    to.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())
+    let xml = junit.to_string().map_err(io::Error::other)?;
+    // The schema has no `skipped` on the root.
+    to.write_all(xml.replacen(&format!(" skipped=\"{}\"", junit.skipped), "", 1).as_bytes())
 }
 
 fn errors(name: &str, errors: &[String]) -> Option<TestSuite> {
@@ -67,9 +71,7 @@ fn suite(problem: &ProblemResult, solution: &SolutionResult) -> TestSuite {
             status,
         ));
     }
-    for test in &mut suite.test_cases {
-        test.extra.insert("file".into(), inert(&solution.path).into());
-    }
+    suite.extra.insert("file".into(), inert(&solution.path).into());
     if let Some(score) = solution.score {
         suite.add_property(("score", wording::points(score, solution.max_score).as_str()));
     }

@@ -38,10 +38,10 @@ fn junit_has_a_test_for_each_case_and_for_each_failed_build() {
         desk.judge("p --junit -").exits(1).stdout,
         str![[r#"
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="judge" tests="2" skipped="0" failures="1" errors="0">
-    <testsuite name="p/a.py" tests="2" skipped="0" errors="0" failures="1" time="[..]">
-        <testcase name="sample/1" classname="p.a_py" time="[..]" file="p/a.py"/>
-        <testcase name="secret/1" classname="p.a_py" time="[..]" file="p/a.py">
+<testsuites name="judge" tests="2" failures="1" errors="0">
+    <testsuite name="p/a.py" tests="2" skipped="0" errors="0" failures="1" time="[..]" file="p/a.py">
+        <testcase name="sample/1" classname="p.a_py" time="[..]"/>
+        <testcase name="secret/1" classname="p.a_py" time="[..]">
             <failure message="wrong answer on secret/1" type="WA">  input
     1 | 2
   line 1, column 1: expected `2`, got `1`
@@ -73,7 +73,8 @@ fn junit_fails_under_verify_only_what_was_not_expected() {
     let xml = desk.judge("verify p --junit -").exits(1).stdout;
     let xml = roxmltree::Document::parse(&xml).unwrap();
     let failed = xml.descendants().filter(|node| node.has_tag_name("failure"));
-    let files: Vec<_> = failed.map(|node| node.parent().unwrap().attribute("file").unwrap()).collect();
+    let files: Vec<_> =
+        failed.map(|node| node.ancestors().find_map(|it| it.attribute("file")).unwrap()).collect();
     assert_eq!(files, ["p/submissions/wrong_answer/missed.py"]);
 }
 
