@@ -71,6 +71,7 @@ pub fn converse(
     let mut own_command = interactor.prepare(input)?;
     // It ends with the solution or soon after; this limit is for one that then hangs.
     own_command.wall = command.wall * 25 + own_command.wall;
+    own_command.may_hang_up = true;
     let transcript = Transcript::default();
     let (solution_facts, interactor_facts) = std::thread::scope(|scope| {
         let recording = record.then_some((scope, &transcript));

@@ -36,6 +36,9 @@ pub struct Command {
     pub output: u64,
     /// Sample as often as possible at first, which slows it but measures even an instant crash.
     pub closely: bool,
+    /// If it closes stdout and runs on, the reader sees the end. Otherwise that waits until the run is over,
+    /// so that a reader that fails on it is sure to end second.
+    pub may_hang_up: bool,
 }
 
 impl Command {
@@ -50,6 +53,7 @@ impl Command {
             stack: limits.memory,
             output: limits.output,
             closely: false,
+            may_hang_up: false,
         }
     }
 }

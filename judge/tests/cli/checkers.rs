@@ -1,5 +1,6 @@
 //! Checkers, interactors, groups and named files.
 
+use crate::machine::under_each;
 use crate::support::{Desk, ECHO, needs};
 
 const KATTIS: &str = r#"{"checker": {"source": "checker.py", "protocol": "kattis"}}"#;
@@ -207,6 +208,15 @@ fn a_deadlock_says_who_was_waiting_and_suggests_a_flush() {
         "import sys\nsys.stdout.write(f'{2 * int(sys.stdin.readline())}\\n')\nsys.stdin.readline()\n",
     );
     assert_eq!(desk.json("p").exits(1).says("waiting to read").says("Flush").verdicts("a.py"), "TLE");
+}
+
+#[test]
+fn an_interactor_can_end_the_solutions_input_and_still_hear_its_answer() {
+    needs!("python3");
+    let desk = interactive("testlib", "import sys\nprint(2 * int(sys.stdin.read()))\n");
+    desk.write("p/solutions/b.py", "import sys\nprint(3 * int(sys.stdin.read()))\n");
+    desk.write("p/interactor.py", "import os\nos.write(1, b'21')\nos.close(1)\nexit(int(input() != '42'))\n");
+    under_each(&desk, "p", |run| assert_eq!([run.verdicts("a.py"), run.verdicts("b.py")], ["AC", "WA"]));
 }
 
 #[test]

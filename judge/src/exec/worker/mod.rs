@@ -99,9 +99,9 @@ fn set_up_and_serve(socket: &UnixStream) -> io::Result<()> {
     let (station, kept) = Station::new(socket.try_clone()?, flags, &setup, temporary)?;
     wire::send(socket, &Ready::Ok(kept), &[station.folders[0].as_fd()])?;
     drop(setup);
-    while let Ok((request, stdio)) = wire::receive(socket) {
+    while let Ok((request, mut stdio)) = wire::receive(socket) {
         if let Request::Run(run) = request {
-            let Ok(reply) = supervise::run(&station, &run, &stdio) else { break };
+            let Ok(reply) = supervise::run(&station, &run, &mut stdio) else { break };
             // Stdout closes only after this, so the judge wakes once for both.
             if wire::send(socket, &reply, &[]).is_err() {
                 break;

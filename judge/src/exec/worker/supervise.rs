@@ -34,6 +34,9 @@ const COUNTER_DRIFT: u64 = 1 << 20;
 
 struct Watch<'a> {
     run: &'a Run,
+    /// Its stdin and, unless that goes to the log, its stdout.
+    stdio: &'a mut Vec<OwnedFd>,
+    had_closed_stdout: bool,
     leader: i32,
     started: Instant,
     last_tick: Instant,
@@ -64,7 +67,7 @@ enum End {
 }
 
 /// An error means that the judge is gone.
-pub fn run(station: &Station, run: &Run, stdio: &[OwnedFd]) -> io::Result<Reply> {
+pub fn run(station: &Station, run: &Run, stdio: &mut Vec<OwnedFd>) -> io::Result<Reply> {
     let (stderr, stderr_writer) = io::pipe()?;
     rustix::fs::fcntl_setfl(&stderr, OFlags::NONBLOCK)?;
     let stdin = stdio.first().ok_or(io::ErrorKind::InvalidInput)?.as_fd();
@@ -78,9 +81,9 @@ pub fn run(station: &Station, run: &Run, stdio: &[OwnedFd]) -> io::Result<Reply>
                 return Ok(Reply::NotStarted { errno: error.raw_os_error().unwrap_or(libc::EINVAL) });
             }
         };
-    let mut watch = Watch::new(run, leader, started, stored_before);
+    let mut watch = Watch::new(run, stdio, leader, started, stored_before);
     let mut log = Log::default();
-    let end = watch.until_end(station, stdout, &stderr, &mut log);
+    let end = watch.until_end(station, &stderr, &mut log);
     let wall = started.elapsed().saturating_sub(watch.paused);
     let ended = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
     watch.kill_and_reap(station);
@@ -116,9 +119,17 @@ pub fn run(station: &Station, run: &Run, stdio: &[OwnedFd]) -> io::Result<Reply>
 }
 
 impl<'a> Watch<'a> {
-    fn new(run: &'a Run, leader: i32, started: Instant, stored_before: u64) -> Self {
+    fn new(
+        run: &'a Run,
+        stdio: &'a mut Vec<OwnedFd>,
+        leader: i32,
+        started: Instant,
+        stored_before: u64,
+    ) -> Self {
         Self {
             run,
+            stdio,
+            had_closed_stdout: false,
             leader,
             started,
             last_tick: started,
@@ -140,13 +151,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn until_end(
-        &mut self,
-        station: &Station,
-        stdout: BorrowedFd<'_>,
-        stderr: &io::PipeReader,
-        log: &mut Log,
-    ) -> io::Result<End> {
+    fn until_end(&mut self, station: &Station, stderr: &io::PipeReader, log: &mut Log) -> io::Result<End> {
         #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
         let mut sources = vec![
             station.exits.as_fd(),
@@ -196,7 +201,7 @@ impl<'a> Watch<'a> {
             }
             let now = Instant::now();
             if now >= next_tick {
-                self.limit = self.limit.or(self.sample(station, stdout));
+                self.limit = self.limit.or(self.sample(station));
                 // Watching many processes must not itself take a core.
                 let pause = (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
                 let is_close = self.run.command.closely && self.started.elapsed() < LONGEST_TICK;
@@ -223,7 +228,7 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    fn sample(&mut self, station: &Station, stdout: BorrowedFd<'_>) -> Option<Limit> {
+    fn sample(&mut self, station: &Station) -> Option<Limit> {
         let command = &self.run.command;
         let members = tree::members(Some(self.leader));
         let mut readings: Vec<(i32, tree::Reading)> =
@@ -249,7 +254,9 @@ impl<'a> Watch<'a> {
             self.last_shared = 0;
         }
         let since_last = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
-        if self.run.streamed && !is_ready_for(stdout, PollFlags::OUT) {
+        if self.run.streamed
+            && self.stdio.get(1).is_some_and(|stdout| !is_ready_for(stdout.as_fd(), PollFlags::OUT))
+        {
             self.held_up += since_last;
         }
         if self.memory > command.memory {
@@ -280,6 +287,9 @@ impl<'a> Watch<'a> {
         ) {
             return Some(Limit::Files);
         }
+        if self.run.command.may_hang_up {
+            self.pass_on_hang_up(members);
+        }
         self.queued.extend(members.iter().flat_map(|&pid| tree::run_queue_times(pid)));
         let elapsed = self.started.elapsed().saturating_sub(self.paused + self.held_up);
         let wall = self.run.command.wall;
@@ -288,6 +298,15 @@ impl<'a> Watch<'a> {
             return Some(Limit::Wall);
         }
         None
+    }
+
+    /// Only at the second sighting, since a program may close its stdout on its way out.
+    fn pass_on_hang_up(&mut self, members: &[i32]) {
+        let Some(stdout) = self.stdio.get(1) else { return };
+        let has_closed = members.iter().all(|&pid| tree::runs_without(pid, stdout.as_fd()));
+        if std::mem::replace(&mut self.had_closed_stdout, has_closed) && has_closed {
+            self.stdio.truncate(1);
+        }
     }
 
     fn wrote_too_much(&self, stored: u64) -> bool {

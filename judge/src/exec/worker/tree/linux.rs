@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::os::fd::BorrowedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
@@ -122,6 +123,15 @@ pub fn bytes_in_deleted_files(members: &[i32], folder: &Path) -> u64 {
         .map(|file| (file.ino(), file.len()))
         .collect();
     deleted.into_values().fold(0, u64::saturating_add)
+}
+
+/// Whether it has no descriptor of `pipe`, but has others; a process that is exiting has none.
+pub fn runs_without(pid: i32, pipe: BorrowedFd<'_>) -> bool {
+    let Ok(pipe) = rustix::fs::fstat(pipe) else { return false };
+    let name = format!("pipe:[{}]", pipe.st_ino);
+    let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+    let targets: Vec<_> = descriptors.filter_map(|entry| fs::read_link(entry.path()).ok()).collect();
+    !targets.is_empty() && targets.iter().all(|target| target != Path::new(&name))
 }
 
 fn tasks(pid: i32) -> impl Iterator<Item = i32> {

@@ -1,5 +1,6 @@
 //! Readings from libproc. A run is its process group, so one that leaves the group is not followed.
 
+use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::time::Duration;
 
@@ -56,4 +57,8 @@ pub fn waiting(_pid: i32) -> Option<Waiting> {
 
 pub fn bytes_in_deleted_files(_members: &[i32], _folder: &Path) -> u64 {
     0
+}
+
+pub fn runs_without(_pid: i32, _pipe: BorrowedFd<'_>) -> bool {
+    false
 }
