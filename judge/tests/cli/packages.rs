@@ -223,6 +223,32 @@ fn a_solution_over_the_code_limit_does_not_compile() {
 }
 
 #[test]
+fn a_tag_that_is_no_verdict_leaves_out_only_its_submission() {
+    needs!("python3");
+    let desk = desk("domjudge");
+    edit(&desk, "p/submissions/mixed/small.py", "TIMELIMIT", "CHECK-MANUALLY");
+    let run = desk.json("verify p").exits(0).says("small.py, as `CHECK-MANUALLY` is no verdict");
+    assert_eq!(summary(&run), ["accepted/double.py AC"]);
+}
+
+#[test]
+fn a_glob_may_have_spaces_between_its_choices() {
+    needs!("python3");
+    let desk = desk("kattis-draft");
+    desk.write("p/submissions/submissions.yaml", "accepted/{other, double}.py:\n  required: [WA]\n");
+    desk.json("verify p").exits(1).says("no case got WA");
+}
+
+#[test]
+fn a_package_whose_secret_cases_are_not_generated_says_so() {
+    needs!("python3");
+    let desk = desk("domjudge");
+    fs::rename(desk.path("p/data/secret"), desk.path("p/data/sample")).unwrap();
+    desk.write("p/generators/generators.yaml", "");
+    desk.json("p").exits(0).says("only the samples are judged").says("bt generate");
+}
+
+#[test]
 fn drafts_dialogues_passes_and_domjudge_extras_are_honoured() {
     needs!("python3");
     for (package, expected) in [

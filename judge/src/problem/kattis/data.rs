@@ -62,6 +62,14 @@ pub fn read(problem: &mut Problem, settings: &Settings) -> Result<Folder, Fault>
             data.items.push(Item::Folder(folder));
         }
     }
+    if !data.items.is_empty() && data.folders().all(|folder| folder.name != "secret") {
+        let is_generated = reader.problem.root.join("generators/generators.yaml").exists();
+        reader.problem.warnings.push(format!(
+            "{} has no cases, so only the samples are judged{}",
+            reader.problem.show(&path.join("secret")),
+            if is_generated { ". Run BAPCtools' `bt generate` to make them" } else { "" }
+        ));
+    }
     data.cases.end = reader.cases.len();
     reader.problem.cases = std::mem::take(&mut reader.cases);
     check_answers(reader.problem)?;

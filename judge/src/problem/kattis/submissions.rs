@@ -63,7 +63,17 @@ pub fn find(problem: &mut Problem, settings: &Settings, data: &Folder) -> Result
             let name = format!("{folder}/{}", path.file_name().unwrap_or_default().to_string_lossy());
             let matching: Vec<_> = entries.iter().filter(|entry| matches(&entry.glob, &name)).collect();
             unused.retain(|entry| !matches(&entry.glob, &name));
-            let Some(expectation) = expectation(problem, settings, &folder, &path, &matching)? else {
+            let tagged = match tagged_verdicts(&folder, &path)?.transpose() {
+                Ok(verdicts) => verdicts,
+                Err(word) => {
+                    problem.warnings.push(format!(
+                        "not judged: {}, as `{word}` is no verdict. After @EXPECTED_RESULTS@, list CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR.",
+                        problem.show(&path)
+                    ));
+                    continue;
+                }
+            };
+            let Some(expectation) = expectation(settings, &folder, tagged, &matching) else {
                 let shown = problem.show(&path);
                 problem
                     .warnings
@@ -107,7 +117,8 @@ fn language_name(code: &str) -> String {
 }
 
 fn glob(pattern: &str, place: &Yaml) -> Result<GlobMatcher, Fault> {
-    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+    // No name has a space, so `{a, b}` means `{a,b}`.
+    let glob = GlobBuilder::new(pattern.replace(' ', "").trim_end_matches('/'))
         .literal_separator(true)
         .empty_alternates(true)
         .build();
@@ -193,12 +204,11 @@ fn demand(yaml: &Yaml) -> Result<Demand, Fault> {
 
 /// `None` if nothing says what to expect.
 fn expectation(
-    problem: &Problem,
     settings: &Settings,
     folder: &str,
-    path: &Path,
+    tagged: Option<Vec<Verdict>>,
     entries: &[&Entry<'_>],
-) -> Result<Option<Expectation>, Fault> {
+) -> Option<Expectation> {
     let is_legacy = settings.version == Version::Legacy;
     let mut by_folder = Demand::default();
     let known = FOLDERS.iter().position(|(name, ..)| *name == folder);
@@ -210,8 +220,6 @@ fn expectation(
         by_folder.rule =
             Rule { permitted: verdicts(permitted), required: verdicts(required), ..Rule::default() };
     }
-    // DOMjudge reads the tag in all but the four standard folders.
-    let tagged = if known.is_some_and(|index| index < 4) { None } else { tagged_verdicts(problem, path)? };
     let mut demands = Vec::new();
     for entry in entries {
         let mut whole = entry.whole.clone();
@@ -232,7 +240,7 @@ fn expectation(
         _ if folder == "partially_accepted" && says_nothing && settings.is(Trait::Scoring) => {
             Expectation::partial()
         }
-        _ if known.is_none() && says_nothing && is_legacy => return Ok(None),
+        _ if known.is_none() && says_nothing && is_legacy => return None,
         _ => {
             demands.push(by_folder);
             Expectation::anything()
@@ -245,7 +253,7 @@ fn expectation(
     for demand in demands {
         impose(&mut expectation, demand);
     }
-    Ok(Some(expectation))
+    Some(expectation)
 }
 
 fn impose(expectation: &mut Expectation, Demand { mut rule, timing }: Demand) {
@@ -278,25 +286,26 @@ fn impose(expectation: &mut Expectation, Demand { mut rule, timing }: Demand) {
     }
 }
 
+/// The error is the word that is no verdict.
+type Tag = Result<Vec<Verdict>, String>;
+
 /// What DOMjudge's `@EXPECTED_RESULTS@:` in one of its sources lists.
-fn tagged_verdicts(problem: &Problem, path: &Path) -> Result<Option<Vec<Verdict>>, Fault> {
+fn tagged_verdicts(folder: &str, path: &Path) -> Result<Option<Tag>, Fault> {
+    // DOMjudge reads the tag in all but the four standard folders.
+    if FOLDERS[..4].iter().any(|(name, ..)| *name == folder) {
+        return Ok(None);
+    }
     let files = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
     for file in files.filter(|file| file.path().is_file()) {
         let bytes = std::fs::read(file.path()).map_err(|error| Fault::file("read", file.path(), &error))?;
-        if let Some(verdicts) = read_tag(&String::from_utf8_lossy(&bytes)) {
-            return verdicts.map(Some).map_err(|word| {
-                Fault::Problem(format!(
-                    "{}: `{word}` is no verdict. After @EXPECTED_RESULTS@, list CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR.",
-                    problem.show(file.path())
-                ))
-            });
+        if let Some(tag) = read_tag(&String::from_utf8_lossy(&bytes)) {
+            return Ok(Some(tag));
         }
     }
     Ok(None)
 }
 
-/// The error is the word that is no verdict.
-fn read_tag(source: &str) -> Option<Result<Vec<Verdict>, String>> {
+fn read_tag(source: &str) -> Option<Tag> {
     let source = source.to_ascii_uppercase();
     let line = source.split_once("@EXPECTED_RESULTS@:")?.1;
     let mut verdicts = Vec::new();
