@@ -75,6 +75,7 @@ impl<'a> Stage<'a> {
             content.drain(.."\u{feff}".len());
         }
         if !self.source.constants.is_empty()
+            && (supplied || self.source.is_tool || self.source.is_example)
             && let Ok(text) = std::str::from_utf8(&content)
         {
             let constants = self.source.constants.iter();

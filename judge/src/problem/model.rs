@@ -174,8 +174,10 @@ pub struct Source {
     pub include: Option<PathBuf>,
     /// Files that lie beside the sources during the build, such as `testlib.h`.
     pub resources: Vec<PathBuf>,
-    /// Replace `{{name}}` in the sources.
+    /// Replace `{{name}}` in included files, and in the sources of a tool or an example.
     pub constants: BTreeMap<String, String>,
+    /// One of a package's own submissions.
+    pub is_example: bool,
     /// The tree that a submitted solution was found in, and must not leave under `--sandbox strict`.
     pub tree: Option<PathBuf>,
     /// One of the problem's own programs, so a folder may bring `build` and `run` scripts.

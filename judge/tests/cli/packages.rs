@@ -200,6 +200,17 @@ fn arguments_files_constants_and_included_files_reach_every_solution() {
 }
 
 #[test]
+fn constants_are_replaced_in_the_jurys_sources_but_not_in_a_contestants() {
+    needs!("python3");
+    let desk = desk("kattis-arguments");
+    let start = "p/submissions/accepted/two/start.py";
+    let source = format!("{}\nassert '{{{{offset}}}}'.isdigit()\n", desk.read(start));
+    desk.write(start, &source).write("mine.py", &source);
+    desk.judge("p -s p/submissions/accepted/two").exits(0);
+    desk.judge("p -s mine.py").exits(1).says("AssertionError");
+}
+
+#[test]
 fn verify_holds_the_validators_to_the_packages_own_tests() {
     needs!("python3");
     for (file, content) in [

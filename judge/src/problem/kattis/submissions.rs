@@ -95,7 +95,7 @@ pub fn find(problem: &mut Problem, settings: &Settings, data: &Folder) -> Result
                 continue;
             }
             let entry = last("entrypoint")?.map(str::to_owned);
-            let source = Source { path, language, entry, ..problem.submitted.clone() };
+            let source = Source { path, language, entry, is_example: true, ..problem.submitted.clone() };
             problem.solutions.push(Solution { name, source, expectation, optional: true });
         }
     }
