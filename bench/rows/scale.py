@@ -15,11 +15,9 @@ SOLUTIONS, CASES = 20, 50
 
 
 def race_sizes(shop: Workshop, judges: list[Contender]) -> None:
-    """The smallest warms the cache for all."""
-    for judge in judges[1:]:
-        judge.warm_ups = 0
+    """Each size keeps its warm-up: a first reading of the files would count as growth."""
     os.sync()
-    shop.stopwatch.race(judges, rounds=3, budget=4)
+    shop.stopwatch.race(judges, rounds=3, budget=20)
 
 
 def more_cases(shop: Workshop) -> Iterator[Line]:
