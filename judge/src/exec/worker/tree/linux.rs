@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::os::fd::BorrowedFd;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Reading;
@@ -114,12 +114,11 @@ pub fn waiting(pid: i32) -> Option<Waiting> {
 
 /// Files made in `folder` that have no name any more, but are open and take space.
 pub fn bytes_in_deleted_files(members: &[i32], folder: &Path) -> u64 {
-    let descriptors = members
+    let deleted: HashMap<u64, u64> = members
         .iter()
-        .flat_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten());
-    let deleted: HashMap<u64, u64> = descriptors
-        .filter(|entry| fs::read_link(entry.path()).is_ok_and(|target| target.starts_with(folder)))
-        .filter_map(|entry| fs::metadata(entry.path()).ok().filter(|file| file.nlink() == 0))
+        .flat_map(|&pid| descriptors(pid))
+        .filter(|(_, target)| target.starts_with(folder))
+        .filter_map(|(link, _)| fs::metadata(link).ok().filter(|file| file.nlink() == 0))
         .map(|file| (file.ino(), file.len()))
         .collect();
     deleted.into_values().fold(0, u64::saturating_add)
@@ -129,9 +128,14 @@ pub fn bytes_in_deleted_files(members: &[i32], folder: &Path) -> u64 {
 pub fn runs_without(pid: i32, pipe: BorrowedFd<'_>) -> bool {
     let Ok(pipe) = rustix::fs::fstat(pipe) else { return false };
     let name = format!("pipe:[{}]", pipe.st_ino);
-    let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
-    let targets: Vec<_> = descriptors.filter_map(|entry| fs::read_link(entry.path()).ok()).collect();
+    let targets: Vec<_> = descriptors(pid).map(|(_, target)| target).collect();
     !targets.is_empty() && targets.iter().all(|target| target != Path::new(&name))
+}
+
+/// Each open descriptor's link in `/proc`, and what it points to.
+fn descriptors(pid: i32) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+    let links = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+    links.map(|entry| entry.path()).filter_map(|link| fs::read_link(&link).ok().map(|target| (link, target)))
 }
 
 fn tasks(pid: i32) -> impl Iterator<Item = i32> {
