@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::syntax::{code_only, words};
+use super::syntax::words;
+use super::tokens::code_only;
 use super::{Language, Syntax, read_text};
 use crate::base::folder::{folder_of, stem_of};
 
@@ -69,7 +70,7 @@ impl Language {
 
     /// The modules, beside `file` or in a package that it imports, that declare a name which it uses.
     fn modules_used(&self, file: &Path, text: &str) -> Vec<PathBuf> {
-        let code = code_only(text);
+        let code = code_only(text, self.syntax);
         let own = declared(&code);
         let used: HashSet<_> = words(&code).filter(|word| !own.contains(word)).collect();
         let mut packages = BTreeSet::from([PathBuf::new()]);
@@ -84,7 +85,7 @@ impl Language {
             packages.extend(imports.map(|package| top.join(package)).collect::<Vec<_>>());
         }
         let is_used = |file: &Path, module: &str| {
-            let (module, stem) = (code_only(module), stem_of(file));
+            let (module, stem) = (code_only(module, self.syntax), stem_of(file));
             match self.syntax.is_program(&module) {
                 false => declared(&module).iter().any(|name| used.contains(name)),
                 true => self.syntax == Syntax::Java && used.contains(&*stem) && calls(&code, &stem, &module),
@@ -166,8 +167,8 @@ fn included_header(line: &str) -> Option<&str> {
 }
 
 fn rust_modules(file: &Path, text: &str) -> Vec<String> {
-    let code = code_only(text);
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let code = code_only(text, Syntax::Rust);
+    let stem = stem_of(file);
     let mut folders = vec![String::new(), format!("{stem}/")];
     let mut files = Vec::new();
     for (keyword, name) in words(&code).zip(words(&code).skip(1)) {

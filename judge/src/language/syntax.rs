@@ -1,6 +1,6 @@
 //! The little that the judge reads of a source: enough to tell a program from a module.
 
-use super::tokens::is_word;
+use super::tokens::{code_only, is_word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -27,7 +27,7 @@ impl Syntax {
     /// Whether `text` does something when started, rather than only offer definitions.
     pub fn is_program(self, text: &str) -> bool {
         let defines = |keywords: &[&str], name: &str| {
-            let code = code_only(text);
+            let code = code_only(text, self);
             let words: Vec<_> = words(&code).collect();
             words.windows(2).any(|pair| pair[1] == name && keywords.contains(&pair[0]))
         };
@@ -36,7 +36,7 @@ impl Syntax {
         };
         match self {
             Self::Rust | Self::Kotlin | Self::Go => defines(&["fn", "fun", "func"], "main"),
-            Self::C => words(&code_only(text)).any(|word| word == "main"),
+            Self::C => words(&code_only(text, self)).any(|word| word == "main"),
             Self::Java => defines(&["void"], "main"),
             Self::CSharp => defines(&["void", "int", "Task"], "Main"),
             Self::Haskell => text.lines().any(|line| line.starts_with("main ") || line.starts_with("main=")),
@@ -84,7 +84,7 @@ fn script_acts(syntax: Syntax, text: &str) -> bool {
         {
             return false;
         }
-        let (has_main_guard, line) = (line.contains("__main__"), &*script_code(syntax, line));
+        let (has_main_guard, line) = (line.contains("__main__"), &*code_only(line, syntax));
         if !line.starts_with([' ', '\t', ')', ']', '}']) {
             let first = words(line).next().unwrap_or("");
             let (target, value) = line.split_once('=').unwrap_or((line, ""));
@@ -103,24 +103,6 @@ fn script_acts(syntax: Syntax, text: &str) -> bool {
     })
 }
 
-/// A line of a script, without its comment and without the insides of its strings.
-fn script_code(syntax: Syntax, line: &str) -> String {
-    let comment = if syntax == Syntax::JavaScript { "//" } else { "#" };
-    let (mut code, mut quote, mut is_escaped) = (String::new(), None, false);
-    for (at, letter) in line.char_indices() {
-        match quote {
-            None if line[at..].starts_with(comment) => break,
-            None => {
-                code.push(letter);
-                quote = Some(letter).filter(|letter| matches!(letter, '"' | '\''));
-            }
-            Some(open) if letter == open && !is_escaped => quote = None,
-            Some(_) => is_escaped = letter == '\\' && !is_escaped,
-        }
-    }
-    code
-}
-
 /// Whether `phrase` is in `line`, other than as part of a longer name: `main(` is not in `domain(`.
 fn has_phrase(line: &str, phrase: &str) -> bool {
     line.match_indices(phrase).any(|(at, _)| {
@@ -132,7 +114,7 @@ fn has_phrase(line: &str, phrase: &str) -> bool {
 /// The name that Java demands of the file: that of its public top-level type.
 pub fn public_java_type(text: &str) -> Option<String> {
     let mut depth = 0usize;
-    let outermost = code_only(text)
+    let outermost = code_only(text, Syntax::Java)
         .chars()
         .map(|c| {
             match c {
@@ -149,49 +131,11 @@ pub fn public_java_type(text: &str) -> Option<String> {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).filter(|word| !word.is_empty())
-}
-
-/// Text in a language of the C family, with a space for each comment, string and character.
-pub fn code_only(text: &str) -> String {
-    let mut code = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(start) = rest.find(['/', '"', '\'']) {
-        code.push_str(&rest[..start]);
-        code.push(' ');
-        rest = &rest[start..];
-        let through = |open: usize, close: &str| {
-            rest[open..].find(close).map_or(rest.len(), |at| open + at + close.len())
-        };
-        let length = match rest.as_bytes() {
-            [b'/', b'/', ..] => through(2, "\n"),
-            [b'/', b'*', ..] => through(2, "*/"),
-            [b'"', b'"', b'"', ..] => through(3, "\"\"\""),
-            [b'"', inside @ ..] => 1 + string_length(inside),
-            [b'\'', b'\\', b'\'' | b'"' | b'\\', b'\'', ..] => 4,
-            [b'\'', _, b'\'', ..] => 3,
-            _ => 1,
-        };
-        rest = &rest[length..];
-    }
-    code + rest
-}
-
-/// The length up to the closing quote. It stops at the end of the line, so that a stray quote hides little.
-fn string_length(inside: &[u8]) -> usize {
-    let mut escaped = false;
-    let end = inside.iter().position(|&byte| {
-        let closes = byte == b'\n' || (byte == b'"' && !escaped);
-        escaped = byte == b'\\' && !escaped;
-        closes
-    });
-    end.map_or(inside.len(), |at| at + 1)
+    text.split(|c: char| !(is_word(c) || c == '$')).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
     #[test]
@@ -233,15 +177,5 @@ mod tests {
             "// public class No\nclass A { char c = '}'; public class Inner {} }\npublic final class Yes {}";
         assert_eq!(public_java_type(text).as_deref(), Some("Yes"));
         assert_eq!(public_java_type("class A { public class Inner {} }"), None);
-    }
-
-    proptest! {
-        #![proptest_config(crate::base::testing::seeded(512))]
-
-        #[test]
-        fn stripping_leaves_no_string_and_adds_nothing(text in "[a/*\"'\\\\\né{} ]{0,30}") {
-            let code = code_only(&text);
-            prop_assert!(!code.contains('"') && code.len() <= text.len());
-        }
     }
 }

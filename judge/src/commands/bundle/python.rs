@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{check_growth, read_utf8};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
 use crate::base::folder::{folder_of, is_same};
+use crate::language::tokens::is_word;
 use crate::language::{python_folders, python_modules};
 
 const IMPORTER: &str = include_str!("importer.py");
@@ -115,9 +116,7 @@ fn resolve(from: &str, path: &str) -> Option<String> {
     for part in path.strip_suffix(".py")?.split('/') {
         match part {
             ".." => drop(parts.pop()?),
-            _ if !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_') => {
-                parts.push(part)
-            }
+            _ if !part.is_empty() && part.chars().all(is_word) => parts.push(part),
             _ => return None,
         }
     }
