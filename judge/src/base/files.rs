@@ -37,6 +37,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     read_start(path, u64::MAX).map_err(|error| Fault::file("read", path, &error))
 }
 
+/// The `content` of `path` as text, for a file in which no byte may be lost.
+pub fn utf8(path: &Path, content: Vec<u8>) -> Result<String, Fault> {
+    String::from_utf8(content)
+        .map_err(|_| Fault::problem(format!("{} is not UTF-8.", path.display())).help("Save it as UTF-8."))
+}
+
 /// Replaces `path` in one step with what `write` writes.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     draft(path, write)?.persist(path).map(drop).map_err(|failure| failure.error)

@@ -85,6 +85,11 @@ pub fn is_litter(name: &str) -> bool {
         )
 }
 
+/// `path` and all that is under it, less litter, in the order of the names.
+pub fn walk(path: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
+    walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|it| !is_litter_in_walk(it))
+}
+
 /// Whether a walk should leave out this entry as litter. The folder that it starts from is never left out.
 pub fn is_litter_in_walk(entry: &walkdir::DirEntry) -> bool {
     entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy())
@@ -182,6 +187,16 @@ pub fn stem_of(path: &Path) -> Cow<'_, str> {
     text_of(path.file_stem().unwrap_or_default())
 }
 
+/// It is empty if there is none.
+pub fn extension_of(path: &Path) -> &str {
+    path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+/// Whether its name less its extension is one of `stems`, in any letter case.
+pub fn has_stem(path: &Path, stems: &[&str]) -> bool {
+    path.file_stem().is_some_and(|own| stems.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// The canonical path if the file exists, so that two spellings of one path compare equal.
 pub fn identity(path: &Path) -> PathBuf {
     path.real_path().unwrap_or_else(|_| path.to_owned())
@@ -190,6 +205,11 @@ pub fn identity(path: &Path) -> PathBuf {
 /// Whether both paths lead to the same file or folder.
 pub fn is_same(a: &Path, b: &Path) -> bool {
     identity(a) == identity(b)
+}
+
+/// Whether `path` exists, and really lies outside `folder`.
+pub fn leads_out(path: &Path, folder: &Path) -> bool {
+    path.real_path().is_ok_and(|real| !real.starts_with(identity(folder)))
 }
 
 /// Whether joining `path` to a folder gives a place inside that folder.

@@ -24,12 +24,8 @@ struct ListedFile {
 pub fn write(entry: &Path) -> io::Result<()> {
     let items = walk(entry).map(|found| {
         let (path, name, file) = found?;
-        Ok(ListedFile {
-            name,
-            mode: sys::mode(&file),
-            stamp: Stamp::new(&path, &file),
-            content: digest(&path, &file)?,
-        })
+        let (stamp, content) = (Stamp::new(&path, &file), digest(&path, &file)?);
+        Ok(ListedFile { name, mode: sys::mode(&file), stamp, content })
     });
     fs::write(entry.join(MANIFEST), seal(&items.collect::<io::Result<Vec<_>>>()?)?)
 }

@@ -24,8 +24,8 @@ pub use self::stamp::{Stamp, hash_file};
 use crate::base::diagnostic::{Fault, cause};
 use crate::base::folder::{RealPath, from_variable};
 use crate::base::sync::lock;
-use crate::base::sys;
 use crate::base::units::{GIB, parse_size};
+use crate::base::{files, sys};
 
 pub type Key = blake3::Hash;
 
@@ -117,6 +117,16 @@ impl Cache {
         let draft = self.draft()?;
         fill(draft.path())?;
         self.commit(key, draft)
+    }
+
+    /// A folder with these files, each given by its path and its content. An error says "cannot `purpose`".
+    pub fn folder_with(&self, contents: &[(String, Vec<u8>)], purpose: &str) -> Result<PathBuf, Fault> {
+        self.folder(key_of(&("files", contents)), |folder| {
+            let write = |(path, content): &(String, Vec<u8>)| {
+                files::replace(&folder.join(path), |file| file.write_all(content))
+            };
+            contents.iter().try_for_each(write).map_err(|error| Fault::system(purpose, &error))
+        })
     }
 
     /// As [`Self::folder`], for the contents of an archive. Each problem of a contest asks, so it is read once.
@@ -256,7 +266,7 @@ fn seal(value: &impl serde::Serialize) -> io::Result<Vec<u8>> {
 
 /// Reads a value if its checksum holds, and marks the file as just used so that it is evicted last.
 fn read_sealed<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
-    let mut file = crate::base::files::open(path).ok()?;
+    let mut file = files::open(path).ok()?;
     let mut bytes = Vec::new();
     io::Read::read_to_end(&mut file, &mut bytes).ok()?;
     let (body, checksum) = bytes.split_last_chunk()?;

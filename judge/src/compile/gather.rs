@@ -40,7 +40,8 @@ impl Gathered {
 pub fn gather(source: &Source, problem: &Problem, cache: &Cache) -> Result<Gathered, Fault> {
     let mut stage = Staging::new(Policy::new(None, cache, problem, source), problem, source);
     let plan = plan::plan(&mut stage, problem, source)?.ok_or_else(|| {
-        Fault::problem(format!("{} holds no source that may be built.", problem.show(&source.path)))
+        problem
+            .fault(&source.path, "holds no source that may be built.")
             .help("Run `judge verify` to see why.")
     })?;
     let base = stage.base();

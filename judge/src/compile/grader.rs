@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::stage::Staging;
 use crate::base::diagnostic::Fault;
+use crate::base::folder::has_stem;
 use crate::language::{Language, Syntax, Usage};
 use crate::model::{Problem, SolutionGrader, Source};
 
@@ -20,8 +21,7 @@ pub fn add(
     main: &mut PathBuf,
 ) -> Result<Option<String>, Fault> {
     let Some(grader) = &source.grader else { return Ok(None) };
-    let is_header =
-        |file: &Path| problem.languages.is_source(file) && problem.languages.of_file(file).is_none();
+    let is_header = |file: &Path| problem.languages.is_source(file) && !problem.languages.knows(file);
     let takes_headers = matches!(language.syntax, Syntax::C | Syntax::Pascal);
     let files: Vec<_> =
         grader.files.iter().filter(|it| language.owns(it) || takes_headers && is_header(it)).collect();
@@ -43,7 +43,7 @@ pub fn add(
         if !stage.offer(file, place.clone(), Usage::Compiled, true)? {
             return Ok(stage.withheld.last().map(|file| file.explain()));
         }
-        let references = language.references(file, &String::from_utf8_lossy(&stage.files[&place].content));
+        let references = language.references(file, &stage.files[&place].text());
         referred.extend(
             references.into_iter().filter(|it| it.usage == Usage::Opened).map(|it| home.join(it.path)),
         );
@@ -51,11 +51,8 @@ pub fn add(
     }
     if let Some(solution) = lone {
         let is_module = |place: &&PathBuf| {
-            let names = [grader.module.replace('-', "_"), grader.module.clone(), "solution".to_owned()];
-            let stem = place.file_stem().unwrap_or_default();
-            language.owns(place)
-                && place.parent() == Some(&home)
-                && names.iter().any(|name| stem.eq_ignore_ascii_case(name))
+            let names = [&*grader.module.replace('-', "_"), &grader.module, "solution"];
+            language.owns(place) && place.parent() == Some(&home) && has_stem(place, &names)
         };
         if let Some(place) = referred.iter().filter(is_module).find(|place| !places.contains(place)) {
             main.clone_from(place);
@@ -85,15 +82,9 @@ pub fn add(
 /// The grader's own program. It has none if it is a library, and the solution has `main`.
 fn entry_point(stage: &Staging<'_>, language: &Language, places: &[PathBuf]) -> Option<PathBuf> {
     let sources = || places.iter().filter(|place| language.owns(place));
-    let is_program =
-        |place: &&PathBuf| language.syntax.is_program(&String::from_utf8_lossy(&stage.files[*place].content));
-    let is_called_so = |place: &&PathBuf| {
-        ["grader", "stub"]
-            .iter()
-            .any(|name| place.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name)))
-    };
+    let is_program = |place: &&PathBuf| language.syntax.is_program(&stage.files[*place].text());
     let programs = || sources().filter(is_program);
-    programs().find(is_called_so).or_else(|| programs().next()).cloned()
+    programs().find(|place| has_stem(place, &["grader", "stub"])).or_else(|| programs().next()).cloned()
 }
 
 /// Says that the grader has nothing for a solution in `language`, and which languages it has.

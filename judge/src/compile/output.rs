@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::stage::inside;
-use crate::base::folder::RealPath;
+use crate::base::folder::{RealPath, extension_of};
 use crate::base::sys;
 use crate::base::units::MIB;
 use crate::cache::Stamp;
@@ -80,7 +80,7 @@ pub fn copy_tree(from: &Path, to: &Path, is_wanted: impl Fn(&Path) -> bool) -> i
 /// The absolute paths outside `cache` that the make-style `*.d` files in `root` name.
 pub fn dependencies(root: &Path, cache: &Path) -> OutsideFiles {
     let lists = WalkDir::new(root).into_iter().flatten().filter(|found| {
-        found.path().extension().is_some_and(|extension| extension == "d")
+        extension_of(found.path()) == "d"
             && found.metadata().is_ok_and(|file| file.is_file() && file.len() < 4 * MIB)
     });
     let (mut texts, mut unreadable) = (Vec::new(), Vec::new());

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use walkdir::WalkDir;
-
 use super::plan::BuildPlan;
 use super::policy::Reason;
 use super::stage::Staging;
 use crate::base::diagnostic::Fault;
-use crate::base::folder::is_litter_in_walk;
-use crate::base::wording::some_of;
+use crate::base::folder;
 use crate::language::{Language, Template, Usage};
 use crate::model::{Problem, Source};
 
@@ -26,9 +23,7 @@ pub fn staged_name(case: &str) -> String {
 pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Result<Option<BuildPlan>, Fault> {
     let owners = owners(problem);
     let (mut outputs, mut others) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for entry in
-        WalkDir::new(&source.path).sort_by_file_name().into_iter().filter_entry(|it| !is_litter_in_walk(it))
-    {
+    for entry in folder::walk(&source.path) {
         let entry = entry.map_err(|error| Fault::file("read", &source.path, &error.into()))?;
         let inner = entry.path().strip_prefix(&source.path).unwrap_or(entry.path());
         // The longest end of its path that names anything decides, so that `a/1.out` is not taken for `1.out`.
@@ -39,18 +34,19 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
             _ => others.push(entry.into_path()),
         }
     }
-    if outputs.is_empty() && others.iter().any(|file| problem.languages.of_file(file).is_some()) {
+    if outputs.is_empty() && others.iter().any(|file| problem.languages.knows(file)) {
         return Ok(None);
     }
 
     let home = stage.policy.home().to_owned();
     let language = Language { run: Template::from_words(["{main}"]), ..Language::blank(LANGUAGE) };
     let mut plan = BuildPlan::new(language, home.clone());
-    let show = |files: &[PathBuf]| some_of(&files.iter().map(|file| problem.show(file)).collect::<Vec<_>>());
     for (case, files) in &outputs {
         let [file] = &files[..] else {
-            plan.refusal =
-                Some(format!("There are several outputs for the case {case}: {}. Keep one.", show(files)));
+            plan.refusal = Some(format!(
+                "There are several outputs for the case {case}: {}. Keep one.",
+                problem.show_some(files)
+            ));
             return Ok(Some(plan));
         };
         let place = home.join(staged_name(case));
@@ -71,7 +67,8 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
         plan.refusal =
             Some(format!("{folder} holds no output. Name each like its expected file, as in {example}."));
     } else if !others.is_empty() {
-        plan.remark = format!("warning: not the output for one case, and so not used: {}.\n", show(&others));
+        let others = problem.show_some(&others);
+        plan.remark = format!("warning: not the output for one case, and so not used: {others}.\n");
     }
     Ok(Some(plan))
 }

@@ -8,11 +8,11 @@ use super::paths::normalise;
 use super::stage::{Staging, inside};
 use super::{additions, grader, outputs};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::folder_of;
+use crate::base::folder::{extension_of, folder_of, has_stem, stem_of};
 use crate::base::sys;
 use crate::base::text::line_at;
 use crate::base::wording::some_of;
-use crate::language::{Language, Languages, Syntax, Template, Usage, public_java_type};
+use crate::language::{Language, Syntax, Template, Usage, public_java_type};
 use crate::model::{Problem, Source};
 
 /// What to build, by places in the stage.
@@ -36,6 +36,7 @@ impl BuildPlan {
 
 pub const READY_EXECUTABLE: &str = "executable";
 pub const SCRIPTS: &str = "scripts";
+const MAIN_STEMS: &[&str] = &["main", "__main__"];
 /// These are often installed outside the system's folders, where a script would not find them.
 const SCRIPTED_TOOLS: [&str; 10] =
     ["rustc", "python3", "pypy3", "go", "javac", "java", "kotlinc", "node", "ruby", "ghc"];
@@ -93,12 +94,9 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
         };
     };
     let mut language = language.clone();
-    let named = source
-        .path
-        .extension()
-        .filter(|_| !is_folder)
-        .map(|extension| extension.to_string_lossy().into_owned());
-    language.extensions.extend(named);
+    if !is_folder {
+        language.extensions.extend(source.path.extension().map(|it| it.to_string_lossy().into_owned()));
+    }
     if language.syntax == Syntax::Python {
         language.extensions.push("py".to_owned());
     }
@@ -116,9 +114,7 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
     };
     if let Some(build) = language.build.as_mut().filter(|_| !language.customised) {
         // Outside Delphi's dialect, Free Pascal's `integer` has 16 bits.
-        build
-            .words
-            .extend(main.extension().filter(|extension| *extension == "dpr").map(|_| "-Mdelphi".to_owned()));
+        build.words.extend((extension_of(&main) == "dpr").then(|| "-Mdelphi".to_owned()));
         build.words.extend_from_slice(&source.flags);
     }
     additions::apply(&mut language, &problem.languages, &source.additions);
@@ -159,11 +155,11 @@ fn language_of<'p>(
     problem: &'p Problem,
     source: &Source,
 ) -> Result<Option<&'p Language>, Fault> {
-    let languages: &Languages = &problem.languages;
+    let languages = &problem.languages;
     if let Some(name) = &source.language {
         return languages.named(name).map(Some).ok_or_else(|| {
-            let file = problem.show(&source.path);
-            Fault::problem(format!("{file} is in `{name}`, an unknown language. Add it in judge.json."))
+            problem
+                .fault(&source.path, &format!("is in `{name}`, an unknown language. Add it in judge.json."))
         });
     }
     let files = |language: &'p Language| {
@@ -199,7 +195,7 @@ fn choose_program(
             .of_file(place)
             .filter(|_| !source.is_tool || usual.is_some_and(|usual| usual.owns(place)));
         let Some(language) = language else { continue };
-        let text = String::from_utf8_lossy(&file.content);
+        let text = file.text();
         let references = language.references(&file.origin, &text).into_iter();
         used.extend(
             references
@@ -211,14 +207,10 @@ fn choose_program(
     }
     // A script may act in a way that is not recognised.
     let programs = if programs.is_empty() { sources } else { programs };
-    let is_called =
-        |place: &Path, name: &str| place.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
-    let rules: [&dyn Fn(&PathBuf) -> bool; 4] = [
-        &|_| true,
-        &|place| is_called(place, "main") || is_called(place, "__main__"),
-        &|place| !used.contains(place),
-        &|place| is_called(place, &problem.name) || is_called(place, &problem.name.replace('-', "_")),
-    ];
+    let rules: [&dyn Fn(&PathBuf) -> bool; 4] =
+        [&|_| true, &|place| has_stem(place, MAIN_STEMS), &|place| !used.contains(place), &|place| {
+            has_stem(place, &[&problem.name, &problem.name.replace('-', "_")])
+        }];
     let only = |rule: &dyn Fn(&PathBuf) -> bool| {
         let mut matching = programs.iter().filter(|place| rule(place));
         matching.next().filter(|_| matching.next().is_none())
@@ -227,9 +219,8 @@ fn choose_program(
     if chosen.is_none() && !programs.is_empty() {
         let names: Vec<_> =
             programs.iter().map(|place| inside(stage.policy.home(), place).display().to_string()).collect();
-        let message = format!("{} holds several programs: {}.", problem.show(&source.path), some_of(&names));
-        return Err(Fault::problem(message)
-            .help("Call the one to run `main`, or name that file in place of the folder."));
+        let several = problem.fault(&source.path, &format!("holds several programs: {}.", some_of(&names)));
+        return Err(several.help("Call the one to run `main`, or name that file in place of the folder."));
     }
     let others = stage.files.iter_mut().filter(|(place, _)| {
         programs.contains(place) && Some(*place) != chosen.as_ref() && !used.contains(place)
@@ -242,10 +233,8 @@ fn choose_program(
 pub fn undeclared_encoding(plan: &BuildPlan, stage: &Staging<'_>, problem: &Problem) -> Option<String> {
     let file = stage.files.get(&plan.main).filter(|_| plan.language.syntax == Syntax::Python)?;
     let valid = std::str::from_utf8(&file.content).err()?.valid_up_to();
-    let is_declared = String::from_utf8_lossy(&file.content)
-        .lines()
-        .take(2)
-        .any(|line| line.contains("coding:") || line.contains("coding="));
+    let is_declared =
+        file.text().lines().take(2).any(|line| line.contains("coding:") || line.contains("coding="));
     let line = line_at(&file.content, valid);
     (!is_declared).then(|| {
         format!("{}:{line}: the text is not UTF-8. Save the file as UTF-8.", problem.show(&file.origin))
@@ -262,11 +251,10 @@ fn entry_point(
         file.usage == Usage::Compiled && (language.owns(place) || Some(*place) == single.as_ref())
     });
     let best = candidates.min_by_key(|(place, file)| {
-        let stem = place.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem_of(place);
         let is_entry = source.entry.as_ref().is_some_and(|entry| place.ends_with(entry) || *entry == stem);
-        let is_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
-        let is_program =
-            single.is_none() && language.syntax.is_program(&String::from_utf8_lossy(&file.content));
+        let is_main = has_stem(place, MAIN_STEMS);
+        let is_program = single.is_none() && language.syntax.is_program(&file.text());
         Reverse((is_entry, is_main && file.supplied, Some(*place) == single.as_ref(), is_main, is_program))
     });
     best.map(|(place, _)| place.clone())
@@ -326,13 +314,10 @@ fn shebang(content: &[u8]) -> Option<&str> {
 }
 
 fn name_java_files(stage: &mut Staging<'_>, main: &mut PathBuf) {
-    let renames = stage
-        .files
-        .iter()
-        .filter(|(place, _)| place.extension().is_some_and(|one| one == "java") || *place == main);
+    let renames = stage.files.iter().filter(|(place, _)| extension_of(place) == "java" || *place == main);
     let renames: Vec<_> = renames
         .filter_map(|(place, file)| {
-            let name = public_java_type(&String::from_utf8_lossy(&file.content))?;
+            let name = public_java_type(&file.text())?;
             Some((place.clone(), place.with_file_name(format!("{name}.java"))))
         })
         .collect();
@@ -350,7 +335,7 @@ fn name_java_files(stage: &mut Staging<'_>, main: &mut PathBuf) {
 
 /// Node takes `.js` for an ES module or for CommonJS by the nearest `package.json`.
 fn declare_module_kind(stage: &mut Staging<'_>, main: &Path) {
-    let text = String::from_utf8_lossy(&stage.files[main].content);
+    let text = stage.files[main].text();
     let is_module = text
         .lines()
         .any(|line| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start)));
@@ -362,11 +347,8 @@ fn declare_module_kind(stage: &mut Staging<'_>, main: &Path) {
 
 fn unknown_language(problem: &Problem, source: &Source) -> Fault {
     if problem.task.is_output_only() && !source.is_tool {
-        return Fault::problem(format!(
-            "{} is neither a program nor a folder or a zip of outputs.",
-            problem.show(&source.path)
-        ))
-        .help("If it is an output, name the folder that holds it.");
+        let fault = problem.fault(&source.path, "is neither a program nor a folder or a zip of outputs.");
+        return fault.help("If it is an output, name the folder that holds it.");
     }
     let known = problem.languages.all().iter().filter_map(|language| language.extensions.first());
     let known = known.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ");
@@ -375,8 +357,6 @@ fn unknown_language(problem: &Problem, source: &Source) -> Fault {
     } else {
         "is neither an executable nor a source file"
     };
-    Fault::problem(format!(
-        "{} {what} in a known language ({known}). Rename it, or add its language in judge.json.",
-        problem.show(&source.path)
-    ))
+    let what = format!("{what} in a known language ({known}). Rename it, or add its language in judge.json.");
+    problem.fault(&source.path, &what)
 }

@@ -228,12 +228,8 @@ impl<'a> Policy<'a> {
     }
 
     fn is_listed_solution(&self, real: &Path) -> bool {
-        let paths = self
-            .problem
-            .solutions
-            .iter()
-            .chain(&self.problem.jury.submissions)
-            .map(|solution| &solution.source.path);
+        let solutions = self.problem.solutions.iter().chain(&self.problem.jury.submissions);
+        let paths = solutions.map(|solution| &solution.source.path);
         let mut others = paths.filter(|path| **path != self.source.path && !path.is_symlink());
         others.any(|path| path.real_path().is_ok_and(|other| real.starts_with(other)))
     }

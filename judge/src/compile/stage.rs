@@ -1,9 +1,10 @@
 //! The copies that a build works on. It sees nothing else of the user's, so they are all its input.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -31,6 +32,12 @@ pub struct Staged {
     pub usage: Usage,
     /// The problem added it.
     pub supplied: bool,
+}
+
+impl Staged {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.content)
+    }
 }
 
 pub struct Staging<'a> {
@@ -165,7 +172,7 @@ impl<'a> Staging<'a> {
         while let Some(place) = pending.pop() {
             let file = &self.files[&place];
             let origin = file.origin.clone();
-            let references = language.references(&origin, &String::from_utf8_lossy(&file.content));
+            let references = language.references(&origin, &file.text());
             let target = origin.is_symlink().then(|| origin.real_path().ok()).flatten();
             let mut starts = vec![(folder_of(&origin), folder_of(&place))];
             starts.extend(target.as_deref().map(|target| (folder_of(target), folder_of(&place))));
@@ -204,12 +211,7 @@ impl<'a> Staging<'a> {
 
     fn pass_through(&mut self, start: &Path, reference: &Path) {
         let mut folder = start.to_owned();
-        for part in reference
-            .parent()
-            .into_iter()
-            .flat_map(Path::components)
-            .filter(|part| *part != Component::CurDir)
-        {
+        for part in reference.parent().into_iter().flatten() {
             folder = normalise(&folder.join(part));
             self.folders.insert(folder.clone());
         }

@@ -4,10 +4,10 @@
 //! elsewhere they belong to the nearest folder above them that has solutions, or else to the path given.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
-use super::round::{self, Item};
+use super::round::{self, Item, ItemKind};
 use crate::base::folder::{self, Entry};
 use crate::format::imported::{Suite, compete};
 use crate::format::native::role::{self, Role};
@@ -25,8 +25,12 @@ pub struct Boundary {
 }
 
 impl Boundary {
-    pub fn at(root: PathBuf) -> Self {
-        Self { name: folder::name_of(&root), root, ..Self::default() }
+    pub fn new(name: &str, root: &Path, extent: Extent) -> Self {
+        Self { name: name.to_owned(), root: root.to_owned(), extent, guessed: Vec::new() }
+    }
+
+    pub fn at(root: &Path) -> Self {
+        Self::new(&folder::name_of(root), root, Extent::default())
     }
 }
 
@@ -165,12 +169,7 @@ impl<'a> Node<'a> {
 
     fn whole(&self) -> Boundary {
         let extent = Extent { suites: self.listing.suites.clone(), ..Extent::default() };
-        Boundary {
-            name: self.listing.name.clone(),
-            root: self.listing.path.clone(),
-            extent,
-            guessed: Vec::new(),
-        }
+        Boundary::new(&self.listing.name, &self.listing.path, extent)
     }
 
     /// Adds the problems of a folder that is not one problem, and what is left over.
@@ -234,7 +233,7 @@ impl<'a> Node<'a> {
         self.add_items(&mut items, true);
         for Suite { name, file } in &self.listing.suites {
             let entry = Entry { name: name.clone(), path: file.clone(), is_folder: false, is_link: false };
-            items.push(Item { entry, kind: round::ItemKind::Suite });
+            items.push(Item { entry, kind: ItemKind::Suite });
         }
         items.sort_by(|a, b| folder::natural_order(&a.entry.name, &b.entry.name));
         items
@@ -244,15 +243,15 @@ impl<'a> Node<'a> {
         let holds_inputs = !is_top && is_input_folder(&self.listing.name);
         for entry in self.listing.entries.iter().filter(|entry| entry.name != "solutions") {
             let kind = match entry.is_folder {
-                false if self.languages.of_file(&entry.path).is_some() => {
+                false if self.languages.knows(&entry.path) => {
                     if is_top {
-                        round::ItemKind::Source
+                        ItemKind::Source
                     } else {
-                        round::ItemKind::OtherSources
+                        ItemKind::OtherSources
                     }
                 }
-                false if holds_inputs || is_input(&entry.name) => round::ItemKind::Cases,
-                _ => round::ItemKind::Other,
+                false if holds_inputs || is_input(&entry.name) => ItemKind::Cases,
+                _ => ItemKind::Other,
             };
             items.push(Item { entry: Entry { path: folder::tidy(&entry.path), ..entry.clone() }, kind });
         }
@@ -266,7 +265,7 @@ impl<'a> Node<'a> {
                     programs.for_each(|programs| programs.add_items(items, true));
                     continue;
                 }
-                FolderKind::Empty if child.has_sources() => round::ItemKind::OtherSources,
+                FolderKind::Empty if child.has_sources() => ItemKind::OtherSources,
                 FolderKind::Empty => {
                     child.add_items(items, false);
                     continue;
@@ -275,12 +274,12 @@ impl<'a> Node<'a> {
                     child.add_items(items, false);
                     continue;
                 }
-                FolderKind::Cases => round::ItemKind::Cases,
+                FolderKind::Cases => ItemKind::Cases,
                 FolderKind::Problem if self.listing.name == "tests" && child.has_only_settings() => {
-                    round::ItemKind::Settings
+                    ItemKind::Settings
                 }
-                FolderKind::Problem => round::ItemKind::Problem,
-                FolderKind::Collection => round::ItemKind::Problems,
+                FolderKind::Problem => ItemKind::Problem,
+                FolderKind::Collection => ItemKind::Problems,
             };
             let (name, path) = (child.listing.name.clone(), child.listing.path.clone());
             items.push(Item { entry: Entry { name, path, is_folder: true, is_link: false }, kind });
@@ -291,7 +290,7 @@ impl<'a> Node<'a> {
     fn has_only_settings(&self) -> bool {
         let is_more = |entry: &Entry| {
             matches!(&*entry.name, "cases" | "solutions" | "submissions" | "input.spec")
-                || self.languages.of_file(&entry.path).is_some()
+                || self.languages.knows(&entry.path)
         };
         self.listing.has("problem.json") && !self.listing.entries.iter().any(is_more)
     }
@@ -306,13 +305,12 @@ impl<'a> Node<'a> {
 impl Strays {
     fn add(&mut self, Item { entry, kind }: Item, is_round: bool) {
         let list = match kind {
-            round::ItemKind::Source if sources::may_be_solution(entry.stem()) => &mut self.caseless,
-            round::ItemKind::OtherSources if entry.is_folder => &mut self.caseless,
-            round::ItemKind::Cases if is_round || entry.is_folder => &mut self.unowned,
-            round::ItemKind::Problem
-            | round::ItemKind::Problems
-            | round::ItemKind::Settings
-            | round::ItemKind::Suite => &mut self.unowned,
+            ItemKind::Source if sources::may_be_solution(entry.stem()) => &mut self.caseless,
+            ItemKind::OtherSources if entry.is_folder => &mut self.caseless,
+            ItemKind::Cases if is_round || entry.is_folder => &mut self.unowned,
+            ItemKind::Problem | ItemKind::Problems | ItemKind::Settings | ItemKind::Suite => {
+                &mut self.unowned
+            }
             _ => &mut self.other,
         };
         list.push(entry.path);
@@ -354,7 +352,7 @@ impl LooseFiles {
                 loose.has_expected |= file.name != "a.out";
                 loose.has_input =
                     loose.has_input || file.name.strip_suffix(".a").is_some_and(|it| listing.has(it));
-            } else if languages.of_file(&file.path).is_some() && !sources::is_own_program(file.stem()) {
+            } else if languages.knows(&file.path) && !sources::is_own_program(file.stem()) {
                 loose.solutions += 1;
             }
         }

@@ -64,18 +64,13 @@ fn candidates<'a>(
     problem: &Problem,
     solutions: impl IntoIterator<Item = &'a Solution>,
 ) -> (Vec<&'a Source>, Vec<&'a Source>) {
-    let is_tool = |source: &Source| {
+    let is_called = |source: &Source, has_such_name: fn(&str) -> bool| {
         let stem = folder::stem_of(&source.path);
-        (sources::is_own_program(&stem) || sources::has_tool_word(&stem))
-            && !is_submission(source)
-            && tree::key(&stem) != tree::key(&problem.name)
+        has_such_name(&stem) && !is_submission(source) && tree::key(&stem) != tree::key(&problem.name)
     };
-    let is_doubtful = |source: &Source| {
-        let stem = folder::stem_of(&source.path);
-        sources::may_make_cases(&stem)
-            && !is_submission(source)
-            && tree::key(&stem) != tree::key(&problem.name)
-    };
+    let is_tool =
+        |it: &Source| is_called(it, sources::is_own_program) || is_called(it, sources::has_tool_word);
+    let is_doubtful = |source: &Source| is_called(source, sources::may_make_cases);
     // A folder in an output-only problem may hold only outputs, which answer no new input.
     let may_be_outputs = |source: &Source| problem.task.is_output_only() && source.path.is_dir();
     let sources = solutions.into_iter().map(|solution| &solution.source);
@@ -93,7 +88,7 @@ fn brute_forces(problem: &Problem, found: &Found, extent: &Extent) -> Vec<Source
     // A package's loose sources are never solutions, but a contestant may still put `brute.py` there.
     let in_package = (problem.format != Format::Native).then(|| folder::list(&problem.root).ok()).flatten();
     let others = extent.shared.iter().chain(in_package.iter().flatten());
-    let others = others.filter(|entry| !entry.is_folder && problem.languages.of_file(&entry.path).is_some());
+    let others = others.filter(|entry| problem.languages.is_program_file(entry));
     let others = others.map(|entry| problem.build.solution_at(entry.path.clone()));
     let all = solutions.map(|solution| solution.source.clone()).chain(others);
     all.filter(|source| sources::is_called_reference(&folder::stem_of(&source.path))).collect()

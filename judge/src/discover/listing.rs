@@ -9,6 +9,7 @@ use crate::format;
 use crate::format::imported::{self, Suite};
 use crate::format::native::cases::{MAX_LINKED_FOLDERS, holds_programs};
 use crate::language::Languages;
+use crate::model::Format;
 
 /// A folder and what is in it, down to the folders that have a marker.
 #[derive(Debug, Default)]
@@ -68,7 +69,7 @@ impl ListingReader<'_> {
         let is_served = tree.is_some_and(|tree| tree.serves(&name));
         let mut listing = Listing { name, path, is_served, entries, ..Listing::default() };
         listing.has_settings = format::settings_names::markers().any(|name| listing.has(name))
-            || format::package_format(&listing.path).is_some();
+            || format::identify(&listing.path).0 != Format::Native;
         listing.suites = imported::suites(&listing.path, &listing.entries);
         if listing.has_marker() {
             return listing;

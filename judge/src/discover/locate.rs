@@ -11,11 +11,10 @@ use crate::base::diagnostic::Fault;
 use crate::base::folder::{self, Entry};
 use crate::base::wording::suggestion;
 use crate::cache::Cache;
-use crate::format::archive;
 use crate::format::imported::compete;
 use crate::format::native::sources::ProgramKind;
 use crate::format::native::{cases, role, sources};
-use crate::format::settings_names;
+use crate::format::{archive, settings_names};
 use crate::language::Languages;
 use crate::model::Format;
 
@@ -145,7 +144,7 @@ impl Finder<'_> {
         }
         let home = folder::parent(path).unwrap_or_default();
         if settings_names::describes_problem(&folder::name_of(path)) {
-            return Ok(vec![Boundary::at(home).into()]);
+            return Ok(vec![Boundary::at(&home).into()]);
         }
         match self.of_filed_solution(path) {
             Ok(Some(locations)) => return Ok(locations),
@@ -195,7 +194,7 @@ impl Finder<'_> {
         if !zips.is_empty() && !holds_cases(path) {
             // One that cannot be unpacked is kept, so that it is reported and does not stop the others.
             let of_zip = |zip: PathBuf| {
-                self.of_zip(&zip, Path::new("")).unwrap_or_else(|_| vec![Boundary::at(zip).into()])
+                self.of_zip(&zip, Path::new("")).unwrap_or_else(|_| vec![Boundary::at(&zip).into()])
             };
             return Ok(zips.iter().map(|entry| folder::tidy(&entry.path)).flat_map(of_zip).collect());
         }
@@ -208,7 +207,7 @@ impl Finder<'_> {
     fn of_folder(&self, path: &Path) -> Vec<Location> {
         let Split { mut problems, strays, .. } = split(path, self.tree);
         if problems.is_empty() {
-            problems.push(Boundary::at(path.to_owned()));
+            problems.push(Boundary::at(path));
         }
         let is_one_of_many = problems.len() > 1 || problems[0].root != path;
         let locations = problems.into_iter().map(|problem| Location { is_one_of_many, ..problem.into() });
@@ -248,7 +247,7 @@ impl Finder<'_> {
             if !compete::suites(home, &entries).is_empty() {
                 entries.extend(folder::list(&home.join("src/bin")).unwrap_or_default());
             }
-            entries.retain(|entry| !entry.is_folder && languages.of_file(&entry.path).is_some());
+            entries.retain(|entry| languages.is_program_file(entry));
             entries
         });
         let namesakes: Vec<_> =
@@ -257,7 +256,7 @@ impl Finder<'_> {
     }
 
     fn is_chosen_tree(&self, path: &Path) -> bool {
-        self.tree.is_some_and(|tree| folder::identity(tree) == folder::identity(path))
+        self.tree.is_some_and(|tree| folder::is_same(tree, path))
     }
 
     fn holds_solutions(&self, path: &Path) -> bool {

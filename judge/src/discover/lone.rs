@@ -41,7 +41,7 @@ pub fn load_program(path: &Path, overrides: &Overrides, cache: &Cache) -> Result
     let solution = problem.solutions.remove(0).source;
     // A generator or a checker is built as the problem builds it, with the files that it may read.
     let mut tools = problem.tools().into_iter().map(|(_, tool)| tool);
-    let tool = tools.find(|tool| folder::identity(&tool.path) == folder::identity(&solution.path)).cloned();
+    let tool = tools.find(|tool| folder::is_same(&tool.path, &solution.path)).cloned();
     Ok(Lone { source: tool.unwrap_or(solution), problem, obstacle })
 }
 

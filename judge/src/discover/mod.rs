@@ -28,9 +28,8 @@ use self::tree::Tree;
 use crate::base::diagnostic::{Fault, Level};
 use crate::base::folder;
 use crate::cache::Cache;
-use crate::format::cms::tps;
 use crate::format::native::settings::SettingsFile;
-use crate::format::{self, Stage, archive, imported, kattis, layout, native, package_format, polygon};
+use crate::format::{self, PackageLoader, Stage, archive, imported, layout, native};
 use crate::language::Languages;
 use crate::model::{Case, FileKind, Format, Problem};
 
@@ -102,8 +101,8 @@ pub fn load(request: &Request, cache: &Cache) -> Vec<Loaded> {
     let mut loader = Loader { request, cache, names, trees: HashMap::new() };
     let loaded = locations.into_iter().map(|location| {
         let location = location?;
-        let format = package_format(&location.boundary.root).unwrap_or_default();
-        let loaded = loader.load(&location, format);
+        let (format, package) = format::identify(&location.boundary.root);
+        let loaded = loader.load(&location, format, package);
         loaded.map_err(|fault| Broken { name: location.boundary.name, path: location.path, format, fault })
     });
     loaded.collect()
@@ -139,11 +138,17 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn load(&mut self, location: &Location, format: Format) -> Result<Problem, Fault> {
+    fn load(
+        &mut self,
+        location: &Location,
+        format: Format,
+        package: Option<PackageLoader>,
+    ) -> Result<Problem, Fault> {
         let Location { boundary, path, only, chosen, .. } = location;
         let (root, extent) = (&boundary.root, &boundary.extent);
+        let (stage, cache) = (self.request.stage, self.cache);
         if archive::is_zip(root) {
-            archive::unpack(root, self.cache)?;
+            archive::unpack(root, cache)?;
         }
         // A zip is someone else's: the judge.json that counts is the one beside it.
         let zip = archive::split(path).and_then(|(zip, _)| folder::parent(zip));
@@ -152,31 +157,18 @@ impl Loader<'_> {
         let mut problem = Problem::new(boundary.name.clone(), root, format, languages);
         (problem.path, problem.shares_folder) = (path.clone(), extent.parts.is_some());
         problem.settings.extend(Languages::settings_files(home)?.into_iter().rev());
-        format::read_spec(&mut problem, extent.parts.is_some())?;
+        format::read_spec(&mut problem)?;
         let (mut file, mut found) = (SettingsFile::default(), Found::default());
         let mut imported = imported::Imported::default();
-        // An Italian task is a native problem with further settings.
-        let is_native = format == Format::Native || format == Format::Cms && !tps::is_package(root);
-        match format {
-            Format::Native | Format::Cms if is_native => {
-                file = SettingsFile::read(&layout::settings_folder(&problem))?;
-                imported = imported::read(&mut problem, extent)?;
-                let entries = extent.entries(root)?;
-                found.seen = native::load(
-                    &mut problem,
-                    &file,
-                    extent,
-                    &entries,
-                    &imported,
-                    self.request.stage,
-                    self.cache,
-                )?;
-                found.add_own(&mut problem, &entries, self.request.stage, self.cache)?;
-                found.look_for_loose(&problem, entries)?;
-            }
-            Format::Kattis => kattis::load(&mut problem)?,
-            Format::Polygon => polygon::load(&mut problem, self.cache)?,
-            Format::Native | Format::Cms => tps::load(&mut problem)?,
+        if let Some(load) = package {
+            load(&mut problem, cache)?;
+        } else {
+            file = SettingsFile::read(&layout::settings_folder(&problem))?;
+            imported = imported::read(&mut problem, extent)?;
+            let entries = extent.entries(root)?;
+            found.seen = native::load(&mut problem, &file, extent, &entries, &imported, stage, cache)?;
+            found.add_own(&mut problem, &entries, stage, cache)?;
+            found.look_for_loose(&problem, entries)?;
         }
         if problem.path != problem.root {
             problem.new_cases.folder = None;
@@ -193,12 +185,12 @@ impl Loader<'_> {
         problem.solutions.splice(..0, found.in_tree.drain(..));
         let files = [solutions::among(&problem, only), chosen.clone()].concat();
         if !files.is_empty() {
-            solutions::choose(&mut problem, &files, self.cache)?;
+            solutions::choose(&mut problem, &files, cache)?;
         }
         found.seen.retain(|path| !extent.nested.contains(&folder::tidy(path)));
         found.seen.extend_from_slice(&location.strays.other);
-        unused::pass_over(&mut problem, &found, extent.parts.is_some());
-        if !is_native {
+        unused::pass_over(&mut problem, &found);
+        if package.is_some() {
             unlisted::pass_over(&mut problem);
         }
         if !files.is_empty() {
@@ -206,7 +198,7 @@ impl Loader<'_> {
             solutions.for_each(|files| files.why.level = Level::Note);
         }
         solutions::settle(&mut problem);
-        if self.request.stage != Stage::Outline {
+        if stage != Stage::Outline {
             native::needs::check(&problem, &file.settings, &imported, extent)?;
         }
         self.request.overrides.apply(&mut problem);

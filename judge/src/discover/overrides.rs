@@ -26,13 +26,7 @@ impl Overrides {
             source.additions.macros.extend_from_slice(&self.additions.macros);
             source.additions.folders.extend_from_slice(&self.additions.folders);
         }
-        let rules = &mut problem.limit_rules;
-        if let Some(time) = self.time_limit {
-            (problem.limits.time, rules.time) = (time, Origin::Flag);
-        }
-        if let Some(memory) = self.memory_limit {
-            (problem.limits.memory, rules.memory, rules.larger_memory) = (memory, Origin::Flag, None);
-        }
+        problem.set_limits(self.time_limit, self.memory_limit, Origin::Flag);
         if self.compare.is_none() && !self.ignore_case && self.tolerance.is_none() {
             return;
         }

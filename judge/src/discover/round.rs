@@ -178,7 +178,6 @@ impl Assignment {
                 }
                 None => {
                     let parts: Vec<_> = others.into_iter().map(|item| item.entry.path).collect();
-
                     self.problem(&name, folder, programs, Some(parts))
                 }
             };
@@ -191,7 +190,7 @@ impl Assignment {
     fn problem(&self, name: &str, root: &Path, programs: Vec<Item>, parts: Option<Vec<PathBuf>>) -> Boundary {
         let beside = programs.into_iter().map(|item| without_prefix(item.entry, name)).collect();
         let extent = Extent { parts, beside, shared: self.shared.clone(), ..Extent::default() };
-        Boundary { name: name.to_owned(), root: root.to_owned(), extent, guessed: Vec::new() }
+        Boundary::new(name, root, extent)
     }
 }
 

@@ -7,10 +7,9 @@ use super::tree::Tree;
 use super::{tree, unused};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, Entry};
-use crate::base::wording::{some_of, suggestion};
+use crate::base::wording::{some_of, suggestion, unique_names};
 use crate::cache::Cache;
-use crate::format::native::sources;
-use crate::format::native::submissions::Submissions;
+use crate::format::native::{sources, submissions};
 use crate::format::{Stage, archive};
 use crate::model::{Expectation, FileKind, Problem, Solution, Source, VERDICT_FOLDERS};
 
@@ -74,15 +73,17 @@ impl Found {
                 found.into_iter().map(|path| found_in(problem, Some(own), path, cache)).collect();
             problem.solutions.extend(found);
         }
-        let Some(submissions) = find("submissions") else { return Ok(()) };
-        let mut expected = Submissions::read(problem, stage)?;
-        for entry in folder::list(submissions)? {
+        let Some(top) = find("submissions") else { return Ok(()) };
+        let (yaml, mut names) = (submissions::read(problem, stage)?, Vec::new());
+        for entry in folder::list(top)? {
             let inside = if entry.is_folder { folder::list(&entry.path)? } else { Vec::new() };
-            if inside.iter().any(|file| expected.expects(&entry.name, &file.name)) {
+            if inside.iter().any(|file| submissions::is_expected(&yaml, &entry.name, &file.name)) {
                 for path in self.programs(problem, &inside) {
-                    if expected.expects(&entry.name, &folder::name_of(&path)) {
-                        let Solution { name, source, .. } = found_in(problem, Some(submissions), path, cache);
-                        problem.solutions.push(expected.solution(&entry.name, &name, source)?);
+                    if submissions::is_expected(&yaml, &entry.name, &folder::name_of(&path)) {
+                        let Solution { name, source, .. } = found_in(problem, Some(top), path, cache);
+                        let solution = submissions::solution(&yaml, &entry.name, &name, source)?;
+                        names.push(solution.name.clone());
+                        problem.solutions.push(solution);
                     } else {
                         let why = Diagnostic::warning(format!("not judged: {}.", problem.show(&path)))
                             .help("Say in submissions.yaml what it should get.");
@@ -99,7 +100,7 @@ impl Found {
                 problem.pass_over(FileKind::Solution, [entry.path], why);
             }
         }
-        expected.warn_of_unused(problem);
+        yaml.warn_of_unused(problem, &names);
         Ok(())
     }
 
@@ -117,7 +118,7 @@ impl Found {
         let own: HashSet<_> =
             unused::own_programs(problem).map(|source| folder::tidy(&source.path)).collect();
         let mut entries = tree::with_cargo_targets(&problem.root, entries)?;
-        entries.retain(|entry| !entry.is_folder && problem.languages.of_file(&entry.path).is_some());
+        entries.retain(|entry| problem.languages.is_program_file(entry));
         let programs: HashSet<_> = sources::programs(&entries, &problem.languages).0.into_iter().collect();
         for entry in entries {
             let path = folder::tidy(&entry.path);
@@ -203,16 +204,10 @@ pub fn settle(problem: &mut Problem) {
     let mut seen = HashSet::new();
     // A symlink to another solution is a solution of its own, so the last part is not followed.
     problem.solutions.retain(|solution| seen.insert(folder::located(&solution.source.path)));
-    let mut uses = HashMap::<_, usize>::new();
-    for solution in &problem.solutions {
-        *uses.entry(solution.name.clone()).or_default() += 1;
-    }
-    let mut renamed = HashSet::new();
-    for solution in problem.solutions.iter_mut().filter(|solution| uses[&solution.name] > 1) {
-        solution.name =
-            folder::slashed(folder::text_of(folder::tidy(&solution.source.path).as_os_str())).into_owned();
-        while !renamed.insert(solution.name.clone()) {
-            solution.name.push('+');
-        }
-    }
+    let path_of = |index: usize| {
+        folder::slashed(folder::text_of(folder::tidy(&problem.solutions[index].source.path).as_os_str()))
+            .into_owned()
+    };
+    let names = unique_names(&Vec::from_iter(problem.solutions.iter().map(|it| &*it.name)), path_of);
+    problem.solutions.iter_mut().zip(names).for_each(|(solution, name)| solution.name = name);
 }

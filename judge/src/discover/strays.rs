@@ -1,13 +1,11 @@
 //! Names what lies among problems, or in their solutions tree, and belongs to none of them.
 
-use std::path::PathBuf;
-
 use super::locate::{self, Location};
 use super::tree::Tree;
 use super::{SolutionChoice, unused};
-use crate::base::diagnostic::{Diagnostic, Level};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::folder::{self, Entry};
-use crate::base::wording::{letters, some_of, suggestion};
+use crate::base::wording::{letters, suggestion};
 use crate::format::native::sources::{self, ProgramKind};
 use crate::model::{FileKind, Problem};
 
@@ -23,33 +21,19 @@ pub fn pass_over_beside(problem: &mut Problem, location: &Location) {
         boundary.extent.nested.iter().filter(|path| path.is_dir() && !boundary.guessed.contains(path));
     let marked: Vec<_> = marked.cloned().collect();
     let settings = problem.show_inner("problem.json");
-    let mut name = |kind, paths: &[PathBuf], level, why: &str, help: &str| {
-        if !paths.is_empty() {
-            let names: Vec<_> = paths.iter().map(|path| problem.show(path)).collect();
-            let why = Diagnostic::new(level, why.replace("{}", &some_of(&names))).help(help);
-            problem.pass_over(kind, paths.to_vec(), why);
-        }
-    };
-    name(FileKind::Solution, &caseless, Level::Warning, "not judged: {}, with sources but no cases.", "");
-    name(FileKind::Other, &helpers, Level::Note, unused::HELPER, "");
-    name(
-        FileKind::Case,
-        &strays.unowned,
-        Level::Warning,
-        "not judged: {}, as no solution here is named so.",
+    let why = Diagnostic::warning("not judged: {}, with sources but no cases.");
+    problem.pass_over_any(FileKind::Solution, caseless, why);
+    problem.pass_over_any(FileKind::Other, helpers, Diagnostic::note(unused::HELPER));
+    let why = Diagnostic::warning("not judged: {}, as no solution here is named so.").help(
         "Start a case's name with that of its solution, as a_1.in is for a.cpp. If this is one problem, \
          add a problem.json that holds {}.",
     );
-    name(
-        FileKind::Case,
-        &boundary.guessed,
-        Level::Warning,
-        "the cases in {} are taken for another problem's.",
-        &format!(
-            "If they are this one's, add {settings} that holds {{}}; if not, add such a file beside them."
-        ),
-    );
-    name(FileKind::Case, &marked, Level::Note, "the cases in {} are another problem's.", "");
+    problem.pass_over_any(FileKind::Case, strays.unowned.clone(), why);
+    let why = Diagnostic::warning("the cases in {} are taken for another problem's.").help(format!(
+        "If they are this one's, add {settings} that holds {{}}; if not, add such a file beside them."
+    ));
+    problem.pass_over_any(FileKind::Case, boundary.guessed.clone(), why);
+    problem.pass_over_any(FileKind::Case, marked, Diagnostic::note("the cases in {} are another problem's."));
 }
 
 /// Names what `tree` has under the name of no problem. `names` are those of the call's problems.

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Fault;
-use crate::base::folder;
-use crate::base::folder::Entry;
+use crate::base::folder::{self, Entry};
 use crate::format::native::sources;
 
 #[derive(Debug)]

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::unused;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::MIB;
-use crate::base::wording::some_of;
 use crate::base::{folder, text};
 use crate::format::native::sources;
 use crate::model::{FileKind, Format, Problem};
@@ -20,8 +19,7 @@ pub fn pass_over(problem: &mut Problem) {
     let (mut tools, mut solutions) = (Vec::new(), Vec::new());
     for place in ["", "solutions/", "submissions/"] {
         for entry in folder::list(&problem.root.join(place)).unwrap_or_default() {
-            let is_stray = !entry.is_folder
-                && problem.languages.of_file(&entry.path).is_some()
+            let is_stray = problem.languages.is_program_file(&entry)
                 && !sources::is_generator(entry.stem())
                 && !known.contains(&folder::located(&entry.path))
                 && !listed.contains(&format!("\"{place}{}\"", entry.name));
@@ -38,20 +36,10 @@ pub fn pass_over(problem: &mut Problem) {
         Format::Cms => ("Make it checker/checker.cpp", "file it among the package's solutions"),
         _ => ("Move it to the folder of the package's validators", "move it to submissions/accepted/"),
     };
-    for (kind, paths, fate, help) in [
-        (
-            FileKind::Settings,
-            Vec::from_iter(settings),
-            "read",
-            "Write what it says in problem.xml.".to_owned(),
-        ),
-        (FileKind::Tool, tools, "used", format!("{as_tool}, or remove it.")),
-        (FileKind::Solution, solutions, "judged", format!("Name it with -s, or {as_solution}.")),
-    ] {
-        if !paths.is_empty() {
-            let names = some_of(&paths.iter().map(|path| problem.show(path)).collect::<Vec<_>>());
-            let why = Diagnostic::warning(format!("not {fate}: {names}, as it is no part of the package."));
-            problem.pass_over(kind, paths, why.help(help));
-        }
-    }
+    let why = |fate| Diagnostic::warning(format!("not {fate}: {{}}, as it is no part of the package."));
+    let help = "Write what it says in problem.xml.";
+    problem.pass_over_any(FileKind::Settings, Vec::from_iter(settings), why("read").help(help));
+    problem.pass_over_any(FileKind::Tool, tools, why("used").help(format!("{as_tool}, or remove it.")));
+    let help = format!("Name it with -s, or {as_solution}.");
+    problem.pass_over_any(FileKind::Solution, solutions, why("judged").help(help));
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::solutions::Found;
-use crate::base::diagnostic::{Diagnostic, Level};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::folder;
 use crate::base::wording::some_of;
 use crate::format::native::role::{self, Role, is_among};
@@ -43,7 +43,7 @@ pub fn own_programs(problem: &Problem) -> impl Iterator<Item = &Source> {
 }
 
 /// Passes over all that was seen and that `problem` does not use.
-pub fn pass_over(problem: &mut Problem, found: &Found, is_in_round: bool) {
+pub fn pass_over(problem: &mut Problem, found: &Found) {
     let mut by_reason = BTreeMap::<_, Vec<_>>::new();
     for (path, reason) in reasons(problem, found) {
         by_reason.entry(reason).or_default().push(path);
@@ -55,14 +55,7 @@ pub fn pass_over(problem: &mut Problem, found: &Found, is_in_round: bool) {
                 paths.into_iter().for_each(|path| sources::pass_over_unknown(problem, path))
             }
             UnusedReason::Settings => paths.into_iter().for_each(|path| pass_over_settings(problem, path)),
-            _ => {
-                let (kind, mut why) = explain(problem, reason, &paths);
-                // A problem.json would make one problem of the whole round.
-                if is_in_round && reason == UnusedReason::Tool {
-                    why = why.help("Name it after its problem and its role, as a_checker.py is for a.cpp.");
-                }
-                problem.pass_over(kind, paths, why);
-            }
+            _ => pass_over_for(problem, reason, paths),
         }
     }
 }
@@ -99,13 +92,13 @@ fn reasons(problem: &Problem, found: &Found) -> Vec<(PathBuf, UnusedReason)> {
         *reason == UnusedReason::Other || !spelt_otherwise.contains(&folder::located(path))
     });
     let programs = LazyCell::new(|| {
-        let sources = known.iter().filter(|path| problem.languages.of_file(path).is_some());
+        let sources = known.iter().filter(|path| problem.languages.knows(path));
         HashSet::<_>::from_iter(problem.languages.without_modules(sources.cloned().collect()))
     });
     let loose: HashSet<_> = found.loose.iter().map(|solution| &solution.source.path).collect();
     let refined = all.into_iter().map(|(reason, path)| match reason {
         _ if loose.contains(&path) => (path, UnusedReason::Loose),
-        _ if is_source(reason) && problem.languages.of_file(&path).is_some() && !programs.contains(&path) => {
+        _ if is_source(reason) && problem.languages.knows(&path) && !programs.contains(&path) => {
             (path, UnusedReason::Helper)
         }
         _ => (path, reason),
@@ -120,7 +113,7 @@ fn reason(problem: &Problem, path: &Path) -> UnusedReason {
     let inner = path.strip_prefix(folder::tidy(&problem.root)).unwrap_or(path);
     let is_under =
         |names: &str| inner.iter().rev().skip(1).any(|part| is_among(&part.to_string_lossy(), names));
-    let is_known = problem.languages.of_file(path).is_some();
+    let is_known = problem.languages.knows(path);
     let is_program = sources::looks_like_source(path, &problem.languages);
     let was_built = || problem.tools().iter().any(|(_, tool)| folder::stem_of(&tool.path) == name);
     if path.is_dir() && cases::holds_programs(&name) {
@@ -223,52 +216,50 @@ fn pass_over_settings(problem: &mut Problem, path: PathBuf) {
     );
 }
 
-fn explain(problem: &Problem, reason: UnusedReason, paths: &[PathBuf]) -> (FileKind, Diagnostic) {
+fn pass_over_for(problem: &mut Problem, reason: UnusedReason, paths: Vec<PathBuf>) {
+    let warn = |kind, why: &str, help: &str| (kind, Diagnostic::warning(why).help(help));
+    let note = |why: &str| (FileKind::Other, Diagnostic::note(why));
     let solutions = problem.show_inner("solutions/");
-    let (kind, why, help) = match reason {
-        UnusedReason::Tool => (
+    let (kind, why) = match reason {
+        UnusedReason::Tool => warn(
             FileKind::Tool,
             "not used: {}, though named like a checker, an interactor or a validator.",
-            "Name it in problem.json, as in \"checker\": {\"source\": \"FILE\"}, or rename it.".to_owned(),
+            match problem.shares_folder {
+                // A problem.json would make one problem of the whole round.
+                true => "Name it after its problem and its role, as a_checker.py is for a.cpp.",
+                false => "Name it in problem.json, as in \"checker\": {\"source\": \"FILE\"}, or rename it.",
+            },
         ),
-        UnusedReason::Case => (
+        UnusedReason::Case => warn(
             FileKind::Case,
             "no case is made of {}.",
-            "A case is a pair such as NAME.in and NAME.out in a problem's folder.".to_owned(),
+            "A case is a pair such as NAME.in and NAME.out in a problem's folder.",
         ),
-        UnusedReason::CaseAmongSolutions => (
+        UnusedReason::CaseAmongSolutions => warn(
             FileKind::Case,
             "no case is made of {}, as cases are not looked for among solutions.",
-            format!(
-                "Move each input and its expected file to {}.",
-                problem.show(&problem.root.join("cases/"))
-            ),
+            &format!("Move each input and its expected file to {}.", problem.show_inner("cases/")),
         ),
         UnusedReason::ZippedCases => {
-            (FileKind::Case, "not judged: the cases in {}.", "Unpack it where it is.".to_owned())
+            warn(FileKind::Case, "not judged: the cases in {}.", "Unpack it where it is.")
         }
-        UnusedReason::Zip => (FileKind::Case, "not judged: {}.", "Give its path to judge it.".to_owned()),
-        UnusedReason::Loose => (
-            FileKind::Solution,
-            "not judged: {}.",
-            format!(
+        UnusedReason::Zip => warn(FileKind::Case, "not judged: {}.", "Give its path to judge it."),
+        UnusedReason::Loose => {
+            let names: Vec<_> = paths.iter().map(|path| folder::name_of(path)).collect();
+            let why = Diagnostic::warning(format!("not judged: {}.", some_of(&names))).help(format!(
                 "A loose source file counts only while the problem has no other solution; move it to \
                  {solutions}, or name it with -s."
-            ),
-        ),
-        UnusedReason::Misplaced => (
+            ));
+            return problem.pass_over(FileKind::Solution, paths, why);
+        }
+        UnusedReason::Misplaced => warn(
             FileKind::Solution,
             "not judged: {}, as solutions are not looked for there.",
-            format!("Move it to {solutions}, or name it with -s."),
+            &format!("Move it to {solutions}, or name it with -s."),
         ),
-        UnusedReason::Helper => (FileKind::Other, HELPER, String::new()),
-        UnusedReason::Generator => (FileKind::Other, "not used: {}, as no recipe runs it.", String::new()),
-        _ => (FileKind::Other, "not used: {}, as it is no case, solution, tool or settings.", String::new()),
+        UnusedReason::Helper => note(HELPER),
+        UnusedReason::Generator => note("not used: {}, as no recipe runs it."),
+        _ => note("not used: {}, as it is no case, solution, tool or settings."),
     };
-    let name = |path: &PathBuf| {
-        if reason == UnusedReason::Loose { folder::name_of(path) } else { problem.show(path) }
-    };
-    let names: Vec<_> = paths.iter().map(name).collect();
-    let level = if kind == FileKind::Other { Level::Note } else { Level::Warning };
-    (kind, Diagnostic::new(level, why.replace("{}", &some_of(&names))).help(help))
+    problem.pass_over_any(kind, paths, why);
 }

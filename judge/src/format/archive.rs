@@ -67,7 +67,7 @@ pub fn names(zip: &Path) -> Vec<String> {
 
 /// Polygon calls its zips `name-7$linux.zip`, after the revision.
 pub fn problem_name(zip: &Path) -> String {
-    let stem = zip.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = folder::stem_of(zip);
     let revised = stem.strip_suffix("$linux").or_else(|| stem.strip_suffix("$windows"));
     revised.and_then(|name| name.rsplit_once('-')).map_or(&*stem, |(name, _)| name).to_owned()
 }

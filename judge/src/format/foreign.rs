@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::MAX_FILE;
 use super::native::settings::Settings;
 use super::yaml::Yaml;
+use super::{MAX_FILE, kattis};
 use crate::base::diagnostic::Fault;
 use crate::base::wording::some_of;
 use crate::base::{folder, text};
@@ -62,28 +62,22 @@ fn hydro(problem: &Problem) -> Result<(), Fault> {
             }
             _ => PORT_CHECKER.to_owned(),
         };
-        let file = problem.show(&path);
-        return Err(Fault::problem(format!(
-            "{file} has Hydro use the {role} `{name}`, and judge does not follow Hydro's settings."
-        ))
-        .help(help));
+        let what = format!("has Hydro use the {role} `{name}`, and judge does not follow Hydro's settings.");
+        return Err(problem.fault(&path, &what).help(help));
     }
     Ok(())
 }
 
 /// A `problem.json` makes a Kattis package a plain folder of cases.
 fn kattis_validator(problem: &Problem) -> Result<(), Fault> {
-    let mut folders =
-        ["output_validator", "output_validators"].into_iter().map(|name| problem.root.join(name));
+    let mut folders = kattis::OUTPUT_VALIDATORS.iter().map(|name| problem.root.join(name));
     let found = folders.find(|path| folder::list(path).is_ok_and(|entries| !entries.is_empty()));
-    match found.filter(|_| problem.task.compares() && super::kattis::is_package(&problem.root)) {
-        None => Ok(()),
-        Some(path) => Err(Fault::problem(format!(
-            "{} would not be used, as problem.json takes the place of the Kattis package's settings.",
-            problem.show(&path)
-        ))
-        .help("Remove problem.json, or name a `checker` or a way to `compare` in it.")),
-    }
+    let Some(path) = found.filter(|_| problem.task.compares() && kattis::is_package(&problem.root)) else {
+        return Ok(());
+    };
+    let what = "would not be used, as problem.json takes the place of the Kattis package's settings.";
+    let help = "Remove problem.json, or name a `checker` or a way to `compare` in it.";
+    Err(problem.fault(&path, what).help(help))
 }
 
 /// A sinol package's program for one role, such as `prog/abcchk.cpp`.
@@ -96,9 +90,7 @@ fn sinol_checker(problem: &Problem) -> Result<(), Fault> {
     let Some(program) = sinol_program(problem, &["chk", "soc"]).filter(|_| problem.task.compares()) else {
         return Ok(());
     };
-    let program = problem.show(&program.path);
-    Err(Fault::problem(format!("{program} judges in sinol's own protocol, which judge lacks."))
-        .help(PORT_CHECKER))
+    Err(problem.fault(&program.path, "judges in sinol's own protocol, which judge lacks.").help(PORT_CHECKER))
 }
 
 /// The samples are the cases of group 0, and those that end in `ocen`.

@@ -1,13 +1,13 @@
 //! Reads the folder of one problem, in whichever format it is, and says where new cases go.
 
 pub mod archive;
-pub mod cms;
+mod cms;
 mod foreign;
 pub mod imported;
-pub mod kattis;
+mod kattis;
 pub mod layout;
 pub mod native;
-pub mod polygon;
+mod polygon;
 pub mod record;
 pub mod settings_names;
 mod submissions_yaml;
@@ -20,8 +20,8 @@ pub use self::submissions_yaml::kattis_code;
 use crate::base::diagnostic::Fault;
 use crate::base::text;
 use crate::base::units::MIB;
-use crate::model::SpecFile;
-use crate::model::{Format, Problem};
+use crate::cache::Cache;
+use crate::model::{Format, Problem, SpecFile};
 use crate::spec;
 
 /// The most bytes that a settings file of another tool may hold.
@@ -38,14 +38,19 @@ pub enum Stage {
     Finished,
 }
 
-/// The format of the package in `folder`, if it is one of another tool.
-pub fn package_format(folder: &Path) -> Option<Format> {
+pub type PackageLoader = fn(&mut Problem, &Cache) -> Result<(), Fault>;
+
+/// The format of the problem in `folder`, and its loader unless that is the native one.
+pub fn identify(folder: &Path) -> (Format, Option<PackageLoader>) {
     if polygon::is_package(folder) {
-        Some(Format::Polygon)
+        (Format::Polygon, Some(polygon::load))
     } else if kattis::is_package(folder) && !folder.join("problem.json").exists() {
-        Some(Format::Kattis)
+        (Format::Kattis, Some(|problem, _| kattis::load(problem)))
+    } else if cms::tps::is_package(folder) {
+        (Format::Cms, Some(|problem, _| cms::tps::load(problem)))
     } else {
-        (cms::italian::is_task(folder) || cms::tps::is_package(folder)).then_some(Format::Cms)
+        // An Italian task is a native problem with further settings.
+        (if cms::italian::is_task(folder) { Format::Cms } else { Format::Native }, None)
     }
 }
 
@@ -61,12 +66,9 @@ fn has_scripts(path: &Path) -> bool {
 }
 
 /// Problems that share a folder each have their own spec, such as `a.spec`.
-pub fn read_spec(problem: &mut Problem, shares_folder: bool) -> Result<(), Fault> {
-    let path = problem.root.join(if shares_folder {
-        format!("{}.spec", problem.name)
-    } else {
-        spec::FILE_NAME.to_owned()
-    });
+pub fn read_spec(problem: &mut Problem) -> Result<(), Fault> {
+    let own = format!("{}.spec", problem.name);
+    let path = problem.root.join(if problem.shares_folder { &own } else { spec::FILE_NAME });
     let text = settings_text(problem, &path)?;
     problem.validation.spec = text.map(|text| SpecFile { shown: problem.show(&path), text });
     problem.validation.spec_path = path;

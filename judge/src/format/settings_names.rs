@@ -4,7 +4,7 @@ use super::cms;
 use crate::format::native::role::is_among;
 use crate::language;
 
-/// Other tools use these names too, so [`super::package_format`] has to look further.
+/// Other tools use these names too, so [`super::identify`] has to look further.
 const OF_PACKAGES: [&str; 2] = ["problem.yaml", "problem.xml"];
 /// These are read only inside a package, or belong to systems that judge does not follow.
 const OTHERS: &str = "problem.yml problem.toml task.yml submissions.yaml test_group.yaml testdata.yaml \

@@ -9,8 +9,9 @@ use super::yaml::Yaml;
 use crate::base::diagnostic::Fault;
 use crate::base::wording::some_of;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Bound, Expectation, Problem, Rule, Scope, Source, TimeBound, Verdict};
-use crate::model::{covers, covers_case};
+use crate::model::{
+    Bound, Expectation, Problem, Rule, Scope, Source, TimeBound, Verdict, covers, covers_case,
+};
 
 /// The format has no verdict for the memory and output limits: going over them is a crash.
 const RTE: &[Verdict] = &[Re, Mle, Ole];
@@ -152,7 +153,8 @@ impl Demands<'_> {
         let last =
             |key| self.entries.iter().rev().find_map(|entry| entry.yaml.get(key)).map(Yaml::text).transpose();
         let code = last("language")?;
-        source.language = code.map(language_name);
+        // The table of languages has the format's other codes as aliases.
+        source.language = code.map(|code| if code == "cpython3" { "python" } else { code }.to_owned());
         source.entry = last("entrypoint")?.map(str::to_owned);
         source.flags = match code {
             Some("cppgmp") => vec!["-lgmpxx".to_owned(), "-lgmp".to_owned()],
@@ -176,17 +178,6 @@ fn default_rule(folder: &str) -> Rule {
         (!codes.is_empty()).then(|| sets.flat_map(|(_, set)| *set).copied().collect::<Vec<_>>())
     };
     Rule { permitted: verdicts(permitted), required: verdicts(required), ..Rule::default() }
-}
-
-fn language_name(code: &str) -> String {
-    match code {
-        "python3" | "python3numpy" | "cpython3" => "python",
-        "cppgmp" => "cpp",
-        "cgmp" => "c",
-        "javaalgs4" => "java",
-        same => same,
-    }
-    .to_owned()
 }
 
 fn glob(pattern: &str, place: &Yaml) -> Result<GlobMatcher, Fault> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
@@ -11,7 +12,7 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
 use super::{MAX_FILE, settings_text};
 use crate::base::diagnostic::{Diagnostics, Fault, Place};
 use crate::base::text;
-use crate::base::units::show_size;
+use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB, show_size};
 use crate::model::Problem;
 
 #[derive(Clone, Debug)]
@@ -40,15 +41,10 @@ impl Yaml {
         path: &Path,
         constants: &BTreeMap<String, String>,
     ) -> Result<Self, Fault> {
-        let file = problem.show(path);
         let text = settings_text(problem, path)?.unwrap_or_default();
-        match text::fill_in(&text, constants, MAX_FILE) {
-            Some(text) => Self::parse(&file, &text),
-            None => Err(Fault::problem(format!(
-                "{file} is over the limit of {}. Shorten it.",
-                show_size(MAX_FILE)
-            ))),
-        }
+        let too_long =
+            || problem.fault(path, &format!("is over the limit of {}. Shorten it.", show_size(MAX_FILE)));
+        Self::parse(&problem.show(path), &text::fill_in(&text, constants, MAX_FILE).ok_or_else(too_long)?)
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self, Fault> {
@@ -157,6 +153,16 @@ impl Yaml {
             (_, f64::MAX) => self.must_be(&format!("a number, at least {least}")),
             _ => self.must_be(&format!("a number from {least} to {most}")),
         })
+    }
+
+    /// A time limit in seconds.
+    pub fn time(&self) -> Result<Duration, Fault> {
+        self.number(0.001, MAX_TIME_LIMIT.as_secs_f64()).map(Duration::from_secs_f64)
+    }
+
+    /// The bytes of a limit in MiB.
+    pub fn size(&self) -> Result<u64, Fault> {
+        self.number(1.0, (MAX_SIZE_LIMIT / MIB) as f64).map(|mib| (mib * MIB as f64) as u64)
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Fault> {

@@ -12,8 +12,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use walkdir::{DirEntry, WalkDir};
-
 use self::bundle_mark::source_in_mark;
 pub use self::bundle_mark::{bundle_mark, bundled_from};
 pub use self::references::{Usage, python_folders, python_modules};
@@ -21,7 +19,7 @@ pub use self::settings::FILE_NAME as SETTINGS_FILE;
 pub use self::syntax::{Syntax, public_java_type};
 pub use self::template::{Template, fill};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::{RealPath, folder_of, is_litter_in_walk};
+use crate::base::folder::{self, Entry, RealPath, extension_of, folder_of};
 use crate::base::units::MIB;
 use crate::base::{files, sys, text};
 
@@ -147,10 +145,19 @@ impl Languages {
         self.entries.iter().find(|language| language.owns(file))
     }
 
+    /// Whether its extension is that of a program.
+    pub fn knows(&self, file: &Path) -> bool {
+        self.of_file(file).is_some()
+    }
+
+    /// As [`Self::knows`], which a folder such as `three.js` would pass too.
+    pub fn is_program_file(&self, entry: &Entry) -> bool {
+        !entry.is_folder && self.knows(&entry.path)
+    }
+
     /// Whether its extension is that of a program or a header.
     pub fn is_source(&self, file: &Path) -> bool {
-        self.of_file(file).is_some()
-            || file.extension().is_some_and(|extension| HEADERS.iter().any(|header| extension == *header))
+        self.knows(file) || HEADERS.contains(&extension_of(file))
     }
 
     /// Drops those of `paths` that are no programs of their own, but modules that another of them uses. A
@@ -193,16 +200,11 @@ impl Languages {
 
     /// The source file at `path`, or those in the folder there, each with its text.
     fn sources_at(&self, path: &Path) -> Vec<(PathBuf, &Language, String)> {
-        let files = WalkDir::new(path)
-            .into_iter()
-            .filter_entry(|it| !is_litter_in_walk(it))
-            .flatten()
-            .map(DirEntry::into_path);
         let read = |file: PathBuf| {
             let (language, text) = (self.of_file(&file)?, read_text(&file)?);
             Some((file, language, text))
         };
-        files.filter_map(read).collect()
+        folder::walk(path).flatten().filter_map(|entry| read(entry.into_path())).collect()
     }
 }
 
@@ -253,4 +255,9 @@ fn is_open_to_strangers(folder: &Path) -> bool {
 pub fn read_text(file: &Path) -> Option<String> {
     let bytes = text::decode_source(files::read_start(file, 4 * MIB).ok()?);
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether the source `file` holds one of `phrases`.
+pub fn mentions(file: &Path, phrases: &[&str]) -> bool {
+    read_text(file).is_some_and(|text| phrases.iter().any(|phrase| text.contains(phrase)))
 }

@@ -65,7 +65,8 @@ impl Language {
             return None;
         }
         let mut candidates = self.extensions.iter().map(|extension| header.with_extension(extension));
-        candidates.find(|path| self.read_module(&folder_of(file).join(path)).is_some())
+        let is_module = |text: String| !self.syntax.is_program(&text);
+        candidates.find(|path| read_text(&folder_of(file).join(path)).is_some_and(is_module))
     }
 
     /// The modules, beside `file` or in a package that it imports, that declare a name which it uses.
@@ -103,10 +104,6 @@ impl Language {
             }
         }
         modules
-    }
-
-    fn read_module(&self, file: &Path) -> Option<String> {
-        read_text(file).filter(|text| !self.syntax.is_program(text))
     }
 }
 
@@ -172,17 +169,16 @@ fn rust_modules(file: &Path, text: &str) -> Vec<String> {
     let mut folders = vec![String::new(), format!("{stem}/")];
     let mut files = Vec::new();
     for (keyword, name) in words(&code).zip(words(&code).skip(1)) {
-        if keyword == "mod" {
+        if keyword != "mod" {
+            continue;
+        }
+        if !code.contains(&format!("mod {name};")) && folders.len() < MOST_SEARCH_FOLDERS {
+            // An inline module is a folder to the modules that it declares.
+            folders.push(format!("{name}/"));
+        } else {
             files.extend(
-                folders
-                    .iter()
-                    .flat_map(|folder| [format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs")]),
+                folders.iter().flat_map(|it| [".rs", "/mod.rs"].map(|end| format!("{it}{name}{end}"))),
             );
-            if !code.contains(&format!("mod {name};")) && folders.len() < MOST_SEARCH_FOLDERS {
-                // An inline module is a folder to the modules that it declares.
-                files.truncate(files.len() - 2 * folders.len());
-                folders.push(format!("{name}/"));
-            }
         }
     }
     files
@@ -229,11 +225,8 @@ fn searched(text: &str, variable: &str, files: &[String]) -> Vec<String> {
             .filter(|line| [variable, "__file__", "__dir__"].iter().any(|mark| line.contains(mark)));
         let named = lines.flat_map(|line| {
             let parts: Vec<_> = quoted(line).collect();
-            parts
-                .iter()
-                .map(|part| format!("{part}/"))
-                .chain([format!("{}/", parts.join("/"))])
-                .collect::<Vec<_>>()
+            let whole = parts.join("/") + "/";
+            parts.into_iter().map(|part| format!("{part}/")).chain([whole])
         });
         for name in named.take(MOST_SEARCH_FOLDERS).chain([String::new()]) {
             folders.extend((0..4).map(|height| "../".repeat(height) + &name));

@@ -11,6 +11,7 @@ use super::{Language, Languages, Template, fill};
 use crate::base::diagnostic::Fault;
 use crate::base::folder::RealPath;
 use crate::base::sys;
+use crate::base::wording::least_far;
 
 pub const FILE_NAME: &str = "judge.json";
 
@@ -102,9 +103,7 @@ impl Languages {
                 Language::blank(name)
             }
             None => {
-                let names = self.entries.iter().map(|known| known.name.as_str());
-                let nearest =
-                    names.min_by_key(|known| strsim::damerau_levenshtein(known, name)).unwrap_or(name);
+                let nearest = least_far(name, self.entries.iter().map(|known| &*known.name));
                 return Err(format!(
                     "a new language needs \"extensions\", and \"build\" or \"run\". \
                      The nearest known language is `{nearest}`"

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 
 use serde::Serialize;
 
+use crate::base::wording::least_far;
+
 const PLACEHOLDERS: &[&str] = &[
     "sources",
     "main",
@@ -41,9 +43,7 @@ impl Template {
             let mut rest = word.as_str();
             while let Some((before, name, after)) = next_placeholder(rest) {
                 if !before.ends_with('$') && !PLACEHOLDERS.contains(&name) {
-                    let nearest =
-                        PLACEHOLDERS.iter().min_by_key(|known| strsim::damerau_levenshtein(known, name));
-                    let nearest = nearest.unwrap_or(&name);
+                    let nearest = least_far(name, PLACEHOLDERS.iter().copied());
                     return Err(format!(
                         "has the unknown placeholder {{{name}}}; the nearest is {{{nearest}}}"
                     ));

@@ -127,6 +127,11 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// The input is what the generator prints.
+    pub fn printed(case: String, generator: Generator, args: Vec<String>) -> Self {
+        Self { case, generator, args, files: Vec::new(), printed: true }
+    }
+
     /// 32-bit FNV-1a, less the top bit so that it fits a signed integer in any language.
     pub fn seed(case: &str) -> u32 {
         case.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use globset::GlobMatcher;
 use serde::Serialize;
 
-use globset::GlobMatcher;
-
-use super::covers_case;
-use super::{Case, Format, Generation, NewCases, Probe, Scoring, Solution, Source, Task, Tool};
-use crate::base::diagnostic::{Diagnostic, Diagnostics, Level};
+use super::{Case, Format, Generation, NewCases, Probe, Scoring, Solution, Source, Task, Tool, covers_case};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault, Level};
 use crate::base::folder::with_slashes;
 use crate::base::units::Limits;
+use crate::base::wording::some_of;
 use crate::language::Languages;
 
 /// Only the loaders in `format` and `discover` fill it in. Everything else gets a `&Problem`.
@@ -109,6 +108,32 @@ impl Problem {
         self.show(&self.root.join(inner))
     }
 
+    /// As [`Self::show`], for a list that may be long.
+    pub fn show_some(&self, files: &[PathBuf]) -> String {
+        some_of(&files.iter().map(|file| self.show(file)).collect::<Vec<_>>())
+    }
+
+    /// An error that names one of its files, and goes on with `what`.
+    pub fn fault(&self, file: &Path, what: &str) -> Fault {
+        Fault::problem(format!("{} {what}", self.show(file)))
+    }
+
+    /// As [`Self::fault`], for a warning.
+    pub fn warn_of(&mut self, file: &Path, what: &str) {
+        self.diagnostics.warn(format!("{} {what}", self.show(file)));
+    }
+
+    /// Replaces the limits that `origin` states.
+    pub fn set_limits(&mut self, time: Option<Duration>, memory: Option<u64>, origin: Origin) {
+        let (limits, rules) = (&mut self.limits, &mut self.limit_rules);
+        if let Some(time) = time {
+            (limits.time, rules.time) = (time, origin.clone());
+        }
+        if let Some(memory) = memory {
+            (limits.memory, rules.memory, rules.larger_memory) = (memory, origin, None);
+        }
+    }
+
     /// The name of the language that a file's extension stands for. It is empty if there is none.
     pub fn language_name(&self, file: &Path) -> String {
         self.languages.of_file(file).map(|language| language.name.clone()).unwrap_or_default()
@@ -139,6 +164,14 @@ impl Problem {
     /// Records that `paths` are not used. Every run shows a warning, and only `judge list` shows a note.
     pub fn pass_over(&mut self, kind: FileKind, paths: impl IntoIterator<Item = PathBuf>, why: Diagnostic) {
         self.passed_over.push(PassedOver { kind, paths: paths.into_iter().collect(), why });
+    }
+
+    /// As [`Self::pass_over`], unless there are no `paths`. Their names replace `{}` in the message.
+    pub fn pass_over_any(&mut self, kind: FileKind, paths: Vec<PathBuf>, why: Diagnostic) {
+        if !paths.is_empty() {
+            let message = why.message.replace("{}", &self.show_some(&paths));
+            self.pass_over(kind, paths, Diagnostic { message, ..why });
+        }
     }
 
     /// What every run of the problem has to tell the user.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Expectation;
+use crate::base::folder::name_of;
 
 /// A source file, a folder of sources, or a ready executable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -91,4 +92,11 @@ pub struct Tool {
     pub name: String,
     pub source: Source,
     pub protocol: Protocol,
+}
+
+impl Tool {
+    /// It goes by the name of its file.
+    pub fn new(source: Source, protocol: Protocol) -> Self {
+        Self { name: name_of(&source.path), source, protocol }
+    }
 }

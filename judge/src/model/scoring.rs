@@ -1,5 +1,7 @@
 //! The score tree: how a problem's cases add up to a score, whatever its format.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -205,7 +207,9 @@ impl Subtask {
     }
 
     /// A group whose cases share its points if they are summed, and otherwise each put them all at stake.
+    /// They may come in any order, and more than once.
     pub fn folded(name: String, cases: &[usize], points: f64, fold: ScoreMode) -> Self {
+        let cases = BTreeSet::from_iter(cases.iter().copied());
         let worth = if fold == ScoreMode::Sum { points / cases.len() as f64 } else { points };
         let cases = cases.iter().map(|&case| (case, Some(worth))).collect();
         Self { name, cases, max: Some(points), fold, requires: Vec::new(), scored: true }
@@ -251,8 +255,8 @@ impl Scoring {
             scored,
             minimise,
             convention: Convention::KattisLegacy,
-            awards: Vec::new(),
             default_award,
+            ..Self::default()
         }
     }
 

@@ -138,8 +138,7 @@ fn read(file: &Path) -> Result<Vec<u8>, Fault> {
 }
 
 fn read_utf8(file: &Path) -> Result<String, Fault> {
-    String::from_utf8(read(file)?)
-        .map_err(|_| Fault::problem(format!("{} is not UTF-8.", file.display())).help("Save it as UTF-8."))
+    files::utf8(file, read(file)?)
 }
 
 fn check_growth(file: &Path, bytes: usize, depth: usize) -> Result<(), Fault> {

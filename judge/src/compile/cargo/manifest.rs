@@ -41,8 +41,8 @@ pub enum Sources {
 }
 
 /// What the dependencies of the manifests cleaned so far call for.
-#[derive(Default)]
 pub struct Needs {
+    pub allowed: Sources,
     pub folders: Vec<PathBuf>,
     pub downloads: bool,
 }
@@ -97,7 +97,7 @@ impl Manifest {
     }
 
     /// The manifest with nothing inherited, no bin, and only relative paths.
-    pub fn clean(&self, sources: Sources, needs: &mut Needs) -> Result<Table, String> {
+    pub fn clean(&self, needs: &mut Needs) -> Result<Table, String> {
         let mut package = table_of([("name", self.name().into()), ("edition", self.edition().into())]);
         for key in ["version", "links", "rust-version"] {
             package.extend(self.package(key).map(|value| (key.to_owned(), value.clone())));
@@ -107,7 +107,7 @@ impl Manifest {
                 .map(|key| (key.to_owned(), false.into())),
         );
         package.insert("build".into(), self.build_script().map_or(false.into(), |script| text_of(&script)));
-        let mut clean = self.dependency_tables(&self.table, sources, needs)?;
+        let mut clean = self.dependency_tables(&self.table, needs)?;
         clean.insert("package".into(), package.into());
         clean.extend(
             self.table.get("features").map(|features| ("features".to_owned(), self.features(features))),
@@ -118,7 +118,7 @@ impl Manifest {
             clean.insert("lib".into(), library.into());
         }
         let targets = entries(self.table.get("target")).map(|(platform, tables)| {
-            let tables = self.dependency_tables(&only(Some(tables), &DEPENDENCY_TABLES), sources, needs)?;
+            let tables = self.dependency_tables(&only(Some(tables), &DEPENDENCY_TABLES), needs)?;
             Ok((platform.clone(), tables.into()))
         });
         clean.insert("target".into(), targets.collect::<Result<Table, String>>()?.into());
@@ -126,13 +126,13 @@ impl Manifest {
     }
 
     /// As [`Self::clean`], with the patches and the workspace, which only the top manifest may have.
-    pub fn clean_root(&self, sources: Sources, needs: &mut Needs) -> Result<Table, String> {
+    pub fn clean_root(&self, needs: &mut Needs) -> Result<Table, String> {
         let patches = entries(self.workspace.get("patch").and_then(|patch| patch.get("crates-io")));
         let patches = patches.map(|(name, patch)| {
-            Ok((name.clone(), self.dependency(name, patch, &self.workspace_folder, sources, needs)?.into()))
+            Ok((name.clone(), self.dependency(name, patch, &self.workspace_folder, needs)?.into()))
         });
         let patch = table_of([("crates-io", patches.collect::<Result<Table, String>>()?.into())]);
-        let mut clean = self.clean(sources, needs)?;
+        let mut clean = self.clean(needs)?;
         clean.extend(table_of([
             ("patch", patch.into()),
             ("workspace", table_of([("resolver", "2".into())]).into()),
@@ -156,15 +156,15 @@ impl Manifest {
         Value::Table(entries(Some(features)).map(|(name, list)| (name.clone(), kept(list))).collect())
     }
 
-    fn dependency_tables(&self, owner: &Table, sources: Sources, needs: &mut Needs) -> Result<Table, String> {
+    fn dependency_tables(&self, owner: &Table, needs: &mut Needs) -> Result<Table, String> {
         let mut tables = Table::new();
         for key in DEPENDENCY_TABLES {
             let mut table = Table::new();
             for (name, declared) in entries(owner.get(key)) {
                 let dependency = if declared.get("workspace").is_some() {
-                    self.inherited_dependency(name, declared, sources, needs)
+                    self.inherited_dependency(name, declared, needs)
                 } else {
-                    self.dependency(name, declared, &self.folder, sources, needs)
+                    self.dependency(name, declared, &self.folder, needs)
                 };
                 table.insert(name.clone(), dependency?.into());
             }
@@ -173,17 +173,11 @@ impl Manifest {
         Ok(tables)
     }
 
-    fn inherited_dependency(
-        &self,
-        name: &str,
-        declared: &Value,
-        sources: Sources,
-        needs: &mut Needs,
-    ) -> Result<Table, String> {
+    fn inherited_dependency(&self, name: &str, declared: &Value, needs: &mut Needs) -> Result<Table, String> {
         let shared = self
             .inherited("dependencies", name)
             .ok_or_else(|| format!("the workspace has no dependency `{name}`"))?;
-        let mut dependency = self.dependency(name, shared, &self.workspace_folder, sources, needs)?;
+        let mut dependency = self.dependency(name, shared, &self.workspace_folder, needs)?;
         let features =
             [shared, declared].into_iter().filter_map(|one| one.get("features")?.as_array()).flatten();
         dependency.insert("features".into(), Value::Array(features.cloned().collect()));
@@ -196,7 +190,6 @@ impl Manifest {
         name: &str,
         declared: &Value,
         from: &Path,
-        sources: Sources,
         needs: &mut Needs,
     ) -> Result<Table, String> {
         let mut dependency = match declared {
@@ -204,12 +197,12 @@ impl Manifest {
             _ => only(Some(declared), DEPENDENCY_KEYS),
         };
         let git = dependency.get("git").map(|url| url.as_str().unwrap_or(""));
-        if sources == Sources::CratesIo && (git.is_some() || dependency.contains_key("registry")) {
+        if needs.allowed == Sources::CratesIo && (git.is_some() || dependency.contains_key("registry")) {
             return Err(format!(
                 "`{name}` is not from crates.io, which is all that --sandbox strict fetches"
             ));
         }
-        if sources == Sources::Remote && git.is_some_and(|url| !url.starts_with("https://")) {
+        if needs.allowed == Sources::Remote && git.is_some_and(|url| !url.starts_with("https://")) {
             return Err(format!(
                 "the sandbox fetches `{name}` only over https. Use a path, or --sandbox off"
             ));

@@ -75,12 +75,12 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
         return Ok(Target::Plain);
     }
 
-    let sources = match (stage.policy.is_for_strangers(), stage.policy.is_isolated()) {
+    let allowed = match (stage.policy.is_for_strangers(), stage.policy.is_isolated()) {
         (true, _) => Sources::CratesIo,
         (false, true) => Sources::Remote,
         (false, false) => Sources::Any,
     };
-    let mut needs = Needs { folders: vec![folder.to_owned()], downloads: false };
+    let mut needs = Needs { allowed, folders: vec![folder.to_owned()], downloads: false };
     let (mut skeleton, mut local, mut seen) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
     while let Some(next) = needs.folders.pop() {
         if seen.len() >= MOST_PACKAGES || !seen.insert(next.clone()) {
@@ -89,7 +89,7 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
         stage.sought.insert(next.join(FILE_NAME));
         let cleaned = Manifest::read(&next).and_then(|manifest| {
             let clean = if next == folder { Manifest::clean_root } else { Manifest::clean };
-            Ok((clean(&manifest, sources, &mut needs)?, manifest))
+            Ok((clean(&manifest, &mut needs)?, manifest))
         });
         let (mut table, manifest) = match cleaned {
             Ok(cleaned) => cleaned,

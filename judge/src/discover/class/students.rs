@@ -9,8 +9,8 @@ use super::matching::Assignment;
 use super::names::key;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
 use crate::base::folder::{self, Entry};
-use crate::base::text;
 use crate::base::units::MIB;
+use crate::base::{files, text};
 use crate::format::archive::{self, Allowance};
 
 /// A student, before any file has been read.
@@ -169,9 +169,7 @@ pub fn add_absent(
     roster: &Path,
     diagnostics: &mut Diagnostics,
 ) -> Result<(), Fault> {
-    let text = String::from_utf8(text::read_bytes(roster, MIB)?).map_err(|_| {
-        Fault::problem(format!("{} is not UTF-8.", roster.display())).help("Save it as UTF-8.")
-    })?;
+    let text = files::utf8(roster, text::read_bytes(roster, MIB)?)?;
     let mut present = BTreeMap::<_, usize>::new();
     entrants.iter().for_each(|entrant| *present.entry(key(&entrant.name)).or_default() += 1);
     let (mut listed, mut absent) = (HashSet::new(), Vec::new());

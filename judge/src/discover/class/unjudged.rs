@@ -113,9 +113,7 @@ pub fn remarks(
 
 fn is_project_file(file: &Path) -> bool {
     is_among(&folder::stem_of(file), PROJECT_STEMS)
-        || file
-            .extension()
-            .is_some_and(|extension| is_among(&extension.to_string_lossy(), PROJECT_EXTENSIONS))
+        || is_among(folder::extension_of(file), PROJECT_EXTENSIONS)
 }
 
 /// All the names, unless they are so many that they must be a library or a set of tests.

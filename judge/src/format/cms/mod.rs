@@ -19,7 +19,7 @@ pub const SETTINGS_FILES: [&str; 2] = ["task.yaml", "task.yaml.orig"];
 pub const TOML_SETTINGS: &str = "task.toml";
 
 /// This is what CMS calls its white diff.
-fn white_diff() -> Comparison {
+pub fn white_diff() -> Comparison {
     Comparison { mode: Mode::Words, ..Comparison::default() }
 }
 
@@ -44,13 +44,8 @@ fn find_program(problem: &Problem, folders: &[&str], stems: &[&str]) -> Result<O
     all.iter_mut().for_each(|entry| entry.name = entry.name.replacen(entry.stem(), role, 1));
     let mut found = tools::by_convention(problem, &all, role)?;
     found.dedup_by(|one, other| folder::is_same(&one.path, &other.path));
-    if let [first, second, ..] = &found[..] {
-        let (first, second) = (problem.show(&first.path), problem.show(&second.path));
-        return Err(
-            Fault::problem(format!("both {first} and {second} could be the {role}.")).help("Remove one.")
-        );
-    }
-    Ok(found.pop().map(|source| with_python_version(problem, source)))
+    let only = tools::only_one(problem, found, role, |_| "Remove one.".to_owned())?;
+    Ok(only.map(|source| with_python_version(problem, source)))
 }
 
 /// When older tasks were written, `python` and `pypy` in a shebang meant Python 2.
@@ -75,7 +70,7 @@ fn with_python_version(problem: &Problem, mut source: Source) -> Source {
 fn find_tool(problem: &Problem, folders: &[&str], stems: &[&str]) -> Result<Option<Tool>, Fault> {
     Ok(find_program(problem, folders, stems)?.map(|mut source| {
         define_eval(&mut source);
-        Tool { name: folder::name_of(&source.path), source, protocol: Protocol::Cms }
+        Tool::new(source, Protocol::Cms)
     }))
 }
 
@@ -98,6 +93,7 @@ fn solution_files(problem: &mut Problem, entries: Vec<Entry>) -> Vec<PathBuf> {
 
 /// A task of a type that judge lacks would get verdicts that CMS would not give.
 fn unsupported(problem: &Problem, file: &Path, what: &str) -> Fault {
-    Fault::problem(format!("{} asks for {what}, which judge lacks.", problem.show(file)))
+    problem
+        .fault(file, &format!("asks for {what}, which judge lacks."))
         .help("Judge this task with CMS itself.")
 }

@@ -11,15 +11,9 @@ use crate::model::{PointsAre, ScoreMode, Scoring, Subtask};
 /// Every test earns an equal part of `points`.
 pub fn sum(cases: &[usize], points: f64) -> Scoring {
     Scoring::sum_of(
-        vec![subtask("tests".to_owned(), cases.to_vec(), points, ScoreMode::Sum)],
+        vec![Subtask::folded("tests".to_owned(), cases, points, ScoreMode::Sum)],
         PointsAre::Share,
     )
-}
-
-pub fn subtask(name: String, mut cases: Vec<usize>, points: f64, fold: ScoreMode) -> Subtask {
-    cases.sort_unstable();
-    cases.dedup();
-    Subtask::folded(name, &cases, points, fold)
 }
 
 /// A subtask with points and no test could never be earned, and CMS fails on it.
@@ -42,7 +36,7 @@ pub fn of_list(file: &str, list: &GenList, cases: &[usize], fold: ScoreMode) -> 
         let is_unique =
             |name: &&String| list.subtasks.iter().filter(|it| it.name.as_ref() == Some(name)).count() == 1;
         let name = listed.name.as_ref().filter(is_unique).cloned().unwrap_or_else(|| numbered(index));
-        Ok(subtask(name, tests.into_iter().map(|test| cases[test]).collect(), listed.points, fold))
+        Ok(Subtask::folded(name, &Vec::from_iter(tests.iter().map(|&test| cases[test])), listed.points, fold))
     };
     of_subtasks(file, list.subtasks.iter().enumerate().map(one).collect::<Result<_, Fault>>()?)
 }
@@ -74,7 +68,7 @@ pub fn stated(file: &str, kind: &Yaml, parameters: &Yaml, cases: &[usize]) -> Re
         };
         let (points, tests) = points.zip(tests).ok_or_else(|| group.must_be("pairs of points and tests"))?;
         let own = members(tests, cases.len(), &mut next)?.into_iter().map(|test| cases[test]);
-        subtasks.push(subtask(numbered(index), own.collect(), points.number(0.0, 1e9)?, fold));
+        subtasks.push(Subtask::folded(numbered(index), &Vec::from_iter(own), points.number(0.0, 1e9)?, fold));
     }
     of_subtasks(file, subtasks)
 }

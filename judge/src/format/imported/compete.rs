@@ -9,17 +9,15 @@ use walkdir::WalkDir;
 
 use super::{Content, Imported, ImportedCase, Suite};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::stays_inside;
-use crate::base::folder::{self, Entry};
-use crate::base::sys;
-use crate::base::text;
+use crate::base::folder::{self, Entry, stays_inside};
 use crate::base::units::parse_time;
+use crate::base::{sys, text};
 use crate::format::MAX_FILE;
 use crate::format::yaml::{Value, Yaml};
 use crate::model::{Comparison, Mode, Problem, check_tolerance};
 
 pub fn is_suite(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension == "yml")
+    folder::extension_of(file) == "yml"
 }
 
 pub fn suites(folder: &Path, entries: &[Entry]) -> Vec<Suite> {
@@ -61,8 +59,7 @@ pub fn read(problem: &mut Problem, suite: &Suite) -> Result<Imported, Fault> {
     }
     for source in list(&yaml, "extend")? {
         let comparison = own_rules(source, &mut imported)?;
-        let cases = further_cases(suite, source)?;
-        imported.cases.extend(cases.into_iter().map(|case| ImportedCase { comparison, ..case }));
+        imported.cases.extend(further_cases(suite, source, comparison)?);
     }
     Ok(imported)
 }
@@ -123,7 +120,11 @@ fn comparison(rule: &Yaml, imported: &mut Imported) -> Result<Option<Comparison>
 }
 
 /// The cases of one entry of `extend`, whose files pair up by their stems.
-fn further_cases(suite: &Suite, source: &Yaml) -> Result<Vec<ImportedCase>, Fault> {
+fn further_cases(
+    suite: &Suite,
+    source: &Yaml,
+    comparison: Option<Comparison>,
+) -> Result<Vec<ImportedCase>, Fault> {
     let is_text = required(source, "type")?.choice(&[("Text", true), ("SystemTestCases", false)])?;
     let (top, inputs, outputs) = if is_text {
         let [path, inputs, outputs] = ["path", "in", "out"].map(|key| required(source, key)?.text());
@@ -138,13 +139,7 @@ fn further_cases(suite: &Suite, source: &Yaml) -> Result<Vec<ImportedCase>, Faul
     let mut cases = Vec::new();
     for (name, input) in matching(&top, inputs, source)? {
         let expected = outputs.remove(&name).map(Content::File);
-        cases.push(ImportedCase {
-            name,
-            sample: false,
-            input: Content::File(input),
-            expected,
-            comparison: None,
-        });
+        cases.push(ImportedCase { name, sample: false, input: Content::File(input), expected, comparison });
     }
     if let Some(spare) = outputs.values().next() {
         return Err(source

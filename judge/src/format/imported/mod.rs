@@ -5,7 +5,6 @@ pub mod compete;
 pub mod cph;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,9 +14,8 @@ use globset::GlobMatcher;
 use super::native::Extent;
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, Entry};
-use crate::base::wording::some_of;
-use crate::cache::{Cache, key_of};
-use crate::model::{Case, CaseRules, Comparison, FileKind, Origin, Problem};
+use crate::cache::Cache;
+use crate::model::{Case, CaseRules, Comparison, FileKind, Problem};
 
 /// A file in which another tool keeps the cases of one source.
 #[derive(Clone, Debug)]
@@ -72,10 +70,9 @@ pub fn read(problem: &mut Problem, extent: &Extent) -> Result<Imported, Fault> {
         [] if extent.parts.is_none() => atcoder_tools::read(problem),
         [] => Ok(Imported::default()),
         [first, rest @ ..] if rest.iter().any(|other| !other.name.eq_ignore_ascii_case(&first.name)) => {
-            let names: Vec<_> = files.iter().map(|file| problem.show(file)).collect();
-            let why = format!("not judged: the cases in {}, as this folder is one problem.", some_of(&names));
+            let why = Diagnostic::warning("not judged: the cases in {}, as this folder is one problem.");
             let help = "If each source is a problem, move problem.json and cases/ to tests/NAME/.";
-            problem.pass_over(FileKind::Case, files, Diagnostic::warning(why).help(help));
+            problem.pass_over_any(FileKind::Case, files, why.help(help));
             Ok(Imported::default())
         }
         [.., last] if compete::is_suite(&last.file) => compete::read(problem, last),
@@ -89,16 +86,6 @@ impl Imported {
         let contents = self.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.expected));
         let files = contents.filter_map(|it| if let Content::File(file) = it { Some(file) } else { None });
         files.chain(Some(&self.file).filter(|file| file.is_file())).map(|file| folder::tidy(file)).collect()
-    }
-
-    pub fn apply_limits(&self, problem: &mut Problem) {
-        problem.title = problem.title.take().or(self.title.clone());
-        if let Some(time) = self.time {
-            (problem.limits.time, problem.limit_rules.time) = (time, Origin::File(self.file.clone()));
-        }
-        if let Some(memory) = self.memory {
-            (problem.limits.memory, problem.limit_rules.memory) = (memory, Origin::File(self.file.clone()));
-        }
     }
 
     /// Adds its cases to the problem's own. `chosen` is the comparison of `problem.json`, which wins.
@@ -151,14 +138,10 @@ impl Imported {
         for (number, case) in (1..).zip(&self.cases) {
             for (extension, content) in [("in", Some(&case.input)), ("out", case.expected.as_ref())] {
                 if let Some(Content::Text(text)) = content {
-                    texts.push((format!("{number}.{extension}"), text));
+                    texts.push((format!("{number}.{extension}"), text.as_bytes().to_vec()));
                 }
             }
         }
-        cache.folder(key_of(&("imported cases", &texts)), |into| {
-            texts.iter().try_for_each(|(name, text)| {
-                fs::write(into.join(name), text).map_err(|error| Fault::system("store a case", &error))
-            })
-        })
+        cache.folder_with(&texts, "store a case")
     }
 }

@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use globset::Glob;
+
 use super::settings::Metadata;
 use super::{arguments, list};
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::folder::RealPath;
-use crate::base::wording::some_of;
+use crate::base::folder::leads_out;
 use crate::format::native::role::{self, Role};
 use crate::format::yaml::Yaml;
 use crate::model::{Case, CaseRules, FileKind, Probe, ProbeKind, Problem};
-use globset::Glob;
 
 const ARGUMENT_KEYS: &str =
     "args input_validator_args input_validator_flags output_validator_args output_validator_flags";
@@ -58,10 +58,9 @@ impl DataFolder {
 
 /// Fills in the problem's cases and probes.
 pub fn read(problem: &mut Problem, settings: &Metadata) -> Result<DataFolder, Fault> {
-    let package = problem.root.real_path().map_err(|error| Fault::file("read", &problem.root, &error))?;
     let path = problem.root.join("data");
     let rules = arguments::of_package(problem, settings)?;
-    let mut reader = DataReader { problem, settings, package, cases: Vec::new(), folders: 0 };
+    let mut reader = DataReader { problem, settings, cases: Vec::new(), folders: 0 };
     let (mut data, rules) = reader.open(&path, "data", &rules)?;
     for name in ["sample", "secret"] {
         let folder = reader.walk(&path.join(name), name, &rules)?;
@@ -70,8 +69,7 @@ pub fn read(problem: &mut Problem, settings: &Metadata) -> Result<DataFolder, Fa
         }
     }
     if !data.items.is_empty() && data.folders().all(|folder| folder.name != "secret") {
-        let secret = reader.problem.show(&path.join("secret"));
-        reader.problem.diagnostics.warn(format!("{secret} has no cases, so only the samples are judged"));
+        reader.problem.warn_of(&path.join("secret"), "has no cases, so only the samples are judged");
     }
     data.cases.end = reader.cases.len();
     reader.problem.cases = std::mem::take(&mut reader.cases);
@@ -85,11 +83,7 @@ pub fn read(problem: &mut Problem, settings: &Metadata) -> Result<DataFolder, Fa
             _ => {
                 let other = path.join(&name);
                 if name != "sample" && name != "secret" && (other.is_dir() || name.ends_with(".in")) {
-                    let other = reader.problem.show(&other);
-                    reader
-                        .problem
-                        .diagnostics
-                        .warn(format!("{other} is not judged: only sample/ and secret/ are"));
+                    reader.problem.warn_of(&other, "is not judged: only sample/ and secret/ are");
                 }
                 continue;
             }
@@ -109,10 +103,10 @@ pub fn read(problem: &mut Problem, settings: &Metadata) -> Result<DataFolder, Fa
 /// The default validator leaves such a case unchecked, but the package's own might accept anything.
 fn check_answers(problem: &Problem) -> Result<(), Fault> {
     match problem.cases.iter().find(|case| case.expected.is_none()) {
-        Some(case) if !problem.task.checkers().is_empty() => Err(Fault::problem(format!(
-            "{} has no .ans file, which the output validator needs. Add it; it may be empty.",
-            problem.show(&case.input)
-        ))),
+        Some(case) if !problem.task.checkers().is_empty() => Err(problem.fault(
+            &case.input,
+            "has no .ans file, which the output validator needs. Add it; it may be empty.",
+        )),
         _ => Ok(()),
     }
 }
@@ -120,8 +114,6 @@ fn check_answers(problem: &Problem) -> Result<(), Fault> {
 struct DataReader<'a> {
     problem: &'a mut Problem,
     settings: &'a Metadata,
-    /// The package's folder, with every symlink resolved.
-    package: PathBuf,
     cases: Vec<Case>,
     folders: usize,
 }
@@ -152,17 +144,8 @@ impl DataReader<'_> {
             ));
         }
         let rules = arguments::apply(self.problem, self.settings, &config, inherited)?;
-        let cases = self.cases.len()..self.cases.len();
-        Ok((
-            DataFolder {
-                name: name.to_owned(),
-                config,
-                has_config: file.is_some(),
-                items: Vec::new(),
-                cases,
-            },
-            rules,
-        ))
+        let (cases, has_config) = (self.cases.len()..self.cases.len(), file.is_some());
+        Ok((DataFolder { name: name.to_owned(), config, has_config, items: Vec::new(), cases }, rules))
     }
 
     fn read_yaml(&mut self, file: &Path, keys: &str) -> Result<Yaml, Fault> {
@@ -197,10 +180,7 @@ impl DataReader<'_> {
                 sorted.insert((stem, false), file);
             } else if let Some(stem) = entry.strip_suffix(".ans") {
                 if !INPUT_ENDINGS.iter().any(|it| has(stem, it)) {
-                    let answer = self.problem.show(&file);
-                    self.problem
-                        .diagnostics
-                        .warn(format!("{answer} has no .in file, so that case is not judged"));
+                    self.problem.warn_of(&file, "has no .in file, so that case is not judged");
                 }
             } else if !entry.contains('.') && !file.exists() {
                 // A link to a group that is not there.
@@ -212,12 +192,9 @@ impl DataReader<'_> {
                 strays.push(file);
             }
         }
-        if !strays.is_empty() {
-            let names: Vec<_> = strays.iter().map(|file| self.problem.show(file)).collect();
-            let why = Diagnostic::warning(format!("no case is made of {}.", some_of(&names)))
-                .help("In a Kattis package, a case is a pair NAME.in and NAME.ans, in lower case.");
-            self.problem.pass_over(FileKind::Case, strays, why);
-        }
+        let why = Diagnostic::warning("no case is made of {}.")
+            .help("In a Kattis package, a case is a pair NAME.in and NAME.ans, in lower case.");
+        self.problem.pass_over_any(FileKind::Case, strays, why);
         for ((stem, is_folder), file) in sorted {
             let name = format!("{name}/{stem}");
             if is_folder {
@@ -263,13 +240,12 @@ impl DataReader<'_> {
     }
 
     fn check_link(&self, path: &Path) -> Result<(), Fault> {
-        if !path.is_symlink() {
-            return Ok(());
-        }
-        let why = match path.real_path() {
-            Ok(real) if real.starts_with(&self.package) => return Ok(()),
-            Ok(_) => "leaves the package. Replace it with a copy of its target",
-            Err(_) => "leads nowhere. Restore its target, or remove it",
+        let why = match path.is_symlink() {
+            true if !path.exists() => "leads nowhere. Restore its target, or remove it",
+            true if leads_out(path, &self.problem.root) => {
+                "leaves the package. Replace it with a copy of its target"
+            }
+            _ => return Ok(()),
         };
         Err(Fault::problem(format!("the symlink {} {why}.", self.problem.show(path))))
     }

@@ -17,6 +17,8 @@ use crate::base::folder;
 use crate::base::units::show_time;
 use crate::model::{NewCases, Origin, Problem, TimeBound};
 
+pub const OUTPUT_VALIDATORS: [&str; 2] = ["output_validator", "output_validators"];
+
 pub fn is_package(folder: &Path) -> bool {
     let has = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
     // Other tools have a problem.yaml too.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::list;
 use super::settings::{Feature, Metadata, Version};
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::folder;
+use crate::base::folder::extension_of;
 use crate::format::has_scripts;
 use crate::model::{FileKind, Io, Problem, Protocol, Source, Task, Tool};
 
@@ -23,12 +23,12 @@ pub fn find(problem: &mut Problem, settings: &Metadata) -> Result<(), Fault> {
                 problem.validation.validators.push(tool(settings, &path));
             } else {
                 problem.validation.is_partial = true;
-                let why = match path.extension().and_then(|extension| extension.to_str()) {
-                    Some("ctd") => "judge cannot run checktestdata scripts",
-                    Some("viva") => "judge cannot run VIVA scripts",
+                let why = match extension_of(&path) {
+                    "ctd" => "judge cannot run checktestdata scripts",
+                    "viva" => "judge cannot run VIVA scripts",
                     _ => "it is in no language that judge knows",
                 };
-                problem.diagnostics.warn(format!("{} does not check the inputs: {why}", problem.show(&path)));
+                problem.warn_of(&path, &format!("does not check the inputs: {why}"));
             }
         }
     }
@@ -38,13 +38,12 @@ pub fn find(problem: &mut Problem, settings: &Metadata) -> Result<(), Fault> {
         [] => {}
         [grader] => problem.grader = Some(tool(settings, grader).source),
         _ => {
-            let folder = problem.show_inner("graders");
-            return Err(Fault::problem(format!("{folder} holds several graders. Keep only one.")));
+            return Err(problem.fault(&problem.root.join("graders"), "holds several graders. Keep only one."));
         }
     }
     for folder in ["answer_validators", "static_validator"] {
         if !entries(problem, folder)?.is_empty() {
-            problem.diagnostics.warn(format!("{} is not run", problem.show_inner(folder)));
+            problem.warn_of(&problem.root.join(folder), "is not run");
         }
     }
     Ok(())
@@ -63,21 +62,16 @@ fn output_validators(problem: &mut Problem, settings: &Metadata) -> Result<(), F
     let is_needed = is_needed.contains(&true);
     let metadata = problem.show_inner("problem.yaml");
     if settings.version == Version::Legacy && !is_needed {
-        return match paths.first() {
-            // Which of the two the jury used decides verdicts, so it is not guessed.
-            Some(path) if settings.yaml.get("validation").is_none() => Err(Fault::problem(format!(
+        let Some(path) = paths.first() else { return Ok(()) };
+        // Which of the two the jury used decides verdicts, so it is not guessed.
+        if settings.yaml.get("validation").is_none() {
+            return Err(Fault::problem(format!(
                 "{metadata} does not say whether to use {}. Add `validation: custom` or `validation: default`.",
                 problem.show(path)
-            ))),
-            Some(path) => {
-                let unused = problem.show(path);
-                problem
-                    .diagnostics
-                    .warn(format!("{unused} is not used: {metadata} says `validation: default`"));
-                Ok(())
-            }
-            None => Ok(()),
-        };
+            )));
+        }
+        problem.warn_of(path, &format!("is not used: {metadata} says `validation: default`"));
+        return Ok(());
     }
     if let Some(path) = paths.iter().find(|path| !is_program(problem, path)) {
         return Err(Fault::problem(format!(
@@ -115,14 +109,11 @@ fn output_validators(problem: &mut Problem, settings: &Metadata) -> Result<(), F
 pub fn entries(problem: &mut Problem, folder: &str) -> Result<Vec<PathBuf>, Fault> {
     let folder = problem.root.join(folder);
     let is_document = |path: &PathBuf| {
-        let listed =
-            path.extension().is_some_and(|extension| DOCUMENTS.iter().any(|known| extension == *known));
-        (listed || path.ends_with("README")) && !path.is_dir()
+        (DOCUMENTS.contains(&extension_of(path)) || path.ends_with("README")) && !path.is_dir()
     };
     let paths = list(problem, &folder)?.into_iter().map(|name| folder.join(name));
-    let (off, programs): (Vec<_>, Vec<_>) = paths.filter(|path| !is_document(path)).partition(|path| {
-        path.extension().is_some_and(|extension| SWITCHED_OFF.iter().any(|it| extension == *it))
-    });
+    let (off, programs): (Vec<_>, Vec<_>) =
+        paths.filter(|path| !is_document(path)).partition(|path| SWITCHED_OFF.contains(&extension_of(path)));
     for path in off {
         let why =
             Diagnostic::note(format!("not used: {}, as its extension switches it off.", problem.show(&path)));
@@ -137,7 +128,7 @@ fn is_program(problem: &Problem, path: &Path) -> bool {
 
 pub fn has_known_language(problem: &Problem, path: &Path) -> bool {
     let mut files = walkdir::WalkDir::new(path).into_iter().flatten().filter(|entry| !entry.path().is_dir());
-    files.any(|file| problem.languages.of_file(file.path()).is_some())
+    files.any(|file| problem.languages.knows(file.path()))
 }
 
 fn tool(settings: &Metadata, path: &Path) -> Tool {
@@ -149,5 +140,5 @@ fn tool(settings: &Metadata, path: &Path) -> Tool {
         runs_among_its_files: path.is_dir() && settings.version != Version::Legacy,
         ..Source::default()
     };
-    Tool { name: folder::name_of(path), source, protocol: Protocol::Kattis }
+    Tool::new(source, Protocol::Kattis)
 }

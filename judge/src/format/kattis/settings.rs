@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::OUTPUT_VALIDATORS;
 use crate::base::diagnostic::Fault;
-use crate::base::units::{GIB, KIB, Limits, MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
+use crate::base::units::{GIB, KIB, Limits, MAX_TIME_LIMIT, MIB};
 use crate::format::settings_text;
 use crate::format::yaml::{Value, Yaml};
 use crate::model::{LimitRules, Origin, Problem};
@@ -165,30 +166,25 @@ fn set_limits(problem: &mut Problem, limits: &Yaml) -> Result<(), Fault> {
             *margin = value.number(1.0, 1000.0)?;
         }
     }
-    let rules = &mut problem.limit_rules;
-    for (key, origin) in [("time_limit", &mut rules.time), ("memory", &mut rules.memory)] {
-        if limits.get(key).is_some() {
-            *origin = Origin::File(problem.root.join("problem.yaml"));
-        }
-    }
+    let time = limits.get("time_limit").map(Yaml::time).transpose()?;
+    let memory = limits.get("memory").map(Yaml::size).transpose()?;
+    problem.set_limits(time, memory, Origin::File(problem.root.join("problem.yaml")));
     for (key, time) in [
-        ("time_limit", &mut problem.limits.time),
         ("time_resolution", &mut problem.limit_rules.resolution),
         ("compilation_time", &mut problem.build.limits.time),
         ("validation_time", &mut problem.tool_limits.time),
     ] {
         if let Some(value) = limits.get(key) {
-            *time = Duration::from_secs_f64(value.number(0.001, MAX_TIME_LIMIT.as_secs_f64())?);
+            *time = value.time()?;
         }
     }
     for (key, size) in [
-        ("memory", &mut problem.limits.memory),
         ("output", &mut problem.limits.output),
         ("compilation_memory", &mut problem.build.limits.memory),
         ("validation_memory", &mut problem.tool_limits.memory),
     ] {
         if let Some(value) = limits.get(key) {
-            *size = (value.number(1.0, (MAX_SIZE_LIMIT / MIB) as f64)? * MIB as f64) as u64;
+            *size = value.size()?;
         }
     }
     if let Some(code) = limits.get("code") {
@@ -204,7 +200,7 @@ fn domjudge_time_limit(problem: &mut Problem, settings: &Metadata) -> Result<(),
     let is_set = |key: &&str| ini_value(&ini, key).is_some_and(|value| !value.is_empty());
     // DOMjudge sets these keys itself for a package's own output validator.
     if let Some(key) = ["special_compare", "special_run"].into_iter().find(is_set)
-        && !["output_validators", "output_validator"].iter().any(|name| problem.root.join(name).is_dir())
+        && !OUTPUT_VALIDATORS.iter().any(|name| problem.root.join(name).is_dir())
     {
         let file = problem.show_inner(DOMJUDGE_FILES[0]);
         return Err(Fault::problem(format!(
@@ -235,11 +231,8 @@ fn domjudge_time_limit(problem: &mut Problem, settings: &Metadata) -> Result<(),
             if in_yaml.is_some() { "problem.yaml" } else { "domjudge-problem.ini" },
         )));
     }
-    if let Some(seconds) = in_ini.or(in_file) {
-        problem.limits.time = Duration::from_secs_f64(seconds);
-        problem.limit_rules.time =
-            Origin::File(problem.root.join(DOMJUDGE_FILES[usize::from(in_ini.is_none())]));
-    }
+    let origin = Origin::File(problem.root.join(DOMJUDGE_FILES[usize::from(in_ini.is_none())]));
+    problem.set_limits(in_ini.or(in_file).map(Duration::from_secs_f64), None, origin);
     if problem.title.is_none() {
         problem.title = ini_value(&ini, "name").map(str::to_owned);
     }

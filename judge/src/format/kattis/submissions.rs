@@ -7,6 +7,7 @@ use super::settings::{Feature, Metadata, Version};
 use super::{list, programs};
 use crate::base::diagnostic::Fault;
 use crate::base::files;
+use crate::base::folder::name_of;
 use crate::format::submissions_yaml::{Demands, FOLDERS, NamedGroup, SubmissionsYaml};
 use crate::format::{MAX_FILE, Stage};
 use crate::model::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
@@ -32,35 +33,31 @@ pub fn find(problem: &mut Problem, settings: &Metadata, data: &DataFolder) -> Re
 
     for folder in list(problem, &root)? {
         for path in programs::entries(problem, &format!("submissions/{folder}"))? {
-            let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let (file, shown) = (name_of(&path), problem.show(&path));
             let (name, demands) = (format!("{folder}/{file}"), yaml.about(&folder, &file));
             names.push(name.clone());
             let tagged = match tagged_verdicts(&folder, &path)?.transpose() {
                 Ok(verdicts) => verdicts,
                 Err(word) => {
                     problem.diagnostics.warn(format!(
-                        "not judged: {}, as `{word}` is no verdict. After @EXPECTED_RESULTS@, list CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR.",
-                        problem.show(&path)
+                        "not judged: {shown}, as `{word}` is no verdict. After @EXPECTED_RESULTS@, list CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR."
                     ));
                     continue;
                 }
             };
             let Some(expectation) = expectation(settings, &folder, tagged, &demands) else {
-                let shown = problem.show(&path);
                 problem
                     .diagnostics
                     .warn(format!("not judged: {shown}, as nothing says what verdict it should get."));
                 continue;
             };
-            let mut source =
-                Source { path: path.clone(), is_example: true, ..problem.build.submitted.clone() };
+            let mut source = Source { is_example: true, ..problem.build.solution_at(path.clone()) };
             demands.describe(&mut source)?;
             let is_known = match &source.language {
                 Some(name) => problem.languages.named(name).is_some(),
                 None => programs::has_known_language(problem, &path),
             };
             if !is_known {
-                let shown = problem.show(&path);
                 problem
                     .diagnostics
                     .warn(format!("not judged: {shown}. Add its language to judge.json to run it."));

@@ -16,9 +16,8 @@ struct Stated<'a> {
 }
 
 pub fn read(problem: &Problem, settings: &Metadata, data: &DataFolder) -> Result<Scoring, Fault> {
-    let fault = |folder: &DataFolder, why: &str| {
-        Fault::problem(format!("{} {why}", problem.show_inner(format!("data/{}", folder.name))))
-    };
+    let fault =
+        |folder: &DataFolder, why: &str| problem.fault(&problem.root.join("data").join(&folder.name), why);
     let Some(secret) = data.folders().find(|folder| folder.name == "secret") else {
         let folder = problem.show_inner("data/secret");
         return Err(Fault::problem(format!("{folder} has no cases, so nothing can be scored. Add some.")));

@@ -1,7 +1,7 @@
 //! Finds a folder's cases, whatever their layout.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,9 +12,9 @@ use super::role::{Marked, Role};
 use super::{role, sources};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
 use crate::base::folder::natural_order;
-use crate::base::units::MIB;
-use crate::base::wording::some_of;
+use crate::base::wording::{some_of, unique_names};
 use crate::base::{folder, text};
+use crate::language::mentions;
 use crate::model::{Case, CaseRules, FileKind, Problem};
 
 /// Symlinks that branch and meet again could make a small folder endless.
@@ -87,7 +87,7 @@ pub fn find(
         Some(_) => [format!("tests/{}/", problem.name), format!("{}/", problem.name)],
         None => ["cases/", "data/"].map(String::from),
     };
-    let names = unique_names(&pairs, &tops, &mut problem.diagnostics);
+    let names = names_of(&pairs, &tops, &mut problem.diagnostics);
     let cases = pairs.iter().zip(names).map(|(pair, name)| Case {
         sample: role::is_sample(&name),
         name,
@@ -96,8 +96,13 @@ pub fn find(
         rules: rules.clone(),
     });
     problem.cases = cases.collect();
-    problem.cases.sort_by(|a, b| b.sample.cmp(&a.sample).then_with(|| natural_order(&a.name, &b.name)));
+    sort(&mut problem.cases);
     Ok([paths(&unused), misplaced].concat())
+}
+
+/// The samples come first.
+pub fn sort(cases: &mut [Case]) {
+    cases.sort_by(|a, b| b.sample.cmp(&a.sample).then_with(|| natural_order(&a.name, &b.name)));
 }
 
 fn paths(files: &[&CaseFile]) -> Vec<PathBuf> {
@@ -110,7 +115,8 @@ fn check_files(problem: &mut Problem, pairs: &[CasePair<'_>]) -> Result<(), Faul
     for CasePair { input, expected } in pairs {
         if let Some(odd) = expected.iter().chain([input]).find(|file| !file.is_regular) {
             folder::require(&odd.path)?;
-            return Err(Fault::problem(format!("{} is not a regular file.", problem.show(&odd.path)))
+            return Err(problem
+                .fault(&odd.path, "is not a regular file.")
                 .help("Replace it with one, or remove it."));
         }
         let [used, others @ ..] = &expected[..] else { continue };
@@ -145,8 +151,7 @@ fn pass_over_scratch(problem: &mut Problem, pairs: &mut Vec<CasePair<'_>>, unuse
         input.inner == "input.txt" && matches!(expected[..], [only] if only.inner == "output.txt")
     };
     let Some(index) = pairs.iter().position(is_scratch) else { return };
-    let is_source =
-        |file: &&&CaseFile| file.split().0.is_empty() && problem.languages.of_file(&file.path).is_some();
+    let is_source = |file: &&&CaseFile| file.split().0.is_empty() && problem.languages.knows(&file.path);
     let sources: Vec<_> = unused.iter().filter(is_source).collect();
     // `input2.txt` and `output2.txt` show that this is how the problem names its cases.
     let is_habit = pairs.iter().filter(|pair| pair.input.inner.starts_with("input")).count() > 1;
@@ -155,18 +160,11 @@ fn pass_over_scratch(problem: &mut Problem, pairs: &mut Vec<CasePair<'_>>, unuse
         let CasePair { input, expected } = pairs.remove(index);
         let why = "input.txt is not judged, as output.txt may be what an earlier run printed.";
         problem.pass_over(FileKind::Case, paths(&[input, expected[0]]), Diagnostic::warning(why).help(help));
-    } else if let Some(writer) = sources.iter().find(|source| mentions(&source.path, "output.txt")) {
+    } else if let Some(writer) = sources.iter().find(|source| mentions(&source.path, &["output.txt"])) {
         let why =
             format!("output.txt is taken for an expected file, but {} may have written it.", writer.inner);
         problem.diagnostics.add(Diagnostic::warning(why).help(help));
     }
-}
-
-fn mentions(source: &Path, word: &str) -> bool {
-    let mut text = Vec::new();
-    source.is_file()
-        && text::open_clean(source).and_then(|file| file.take(MIB).read_to_end(&mut text)).is_ok()
-        && memchr::memmem::find(&text, word.as_bytes()).is_some()
 }
 
 fn walk(
@@ -298,7 +296,7 @@ fn sort_out<'a>(
 ) -> Vec<&'a CaseFile> {
     let is_data = |file: &CaseFile| {
         !sources::is_auxiliary(file.split().1)
-            && problem.languages.of_file(&file.path).is_none()
+            && !problem.languages.knows(&file.path)
             && !folder::is_binary(&file.path)
     };
     let paired = pairs.iter().filter(|pair| !pair.expected.is_empty()).map(|pair| pair.input);
@@ -309,9 +307,7 @@ fn sort_out<'a>(
 
     let (mut doubtful, mut orphans, mut unused) = (Vec::new(), Vec::new(), Vec::new());
     pairs.retain(|CasePair { input, expected }| {
-        if !expected.is_empty()
-            || input.kind().1.is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
-        {
+        if !expected.is_empty() || folder::has_extension(&input.path, &["in"]) {
             return true;
         }
         let is_doubtful = input.marked.doubtful && !is_like_others(input);
@@ -347,30 +343,17 @@ fn sort_out<'a>(
 }
 
 /// A name leaves out a leading one of `tops`. Cases whose names would clash are named by their whole path.
-fn unique_names<'a>(pairs: &[CasePair<'a>], tops: &[String], diagnostics: &mut Diagnostics) -> Vec<String> {
+fn names_of<'a>(pairs: &[CasePair<'a>], tops: &[String], diagnostics: &mut Diagnostics) -> Vec<String> {
     let short = |pair: &CasePair<'a>| -> &'a str {
         let key = &pair.input.marked.key;
         let name = tops.iter().find_map(|top| key.strip_prefix(top)).unwrap_or(key);
         Some(name.trim_end_matches('/')).filter(|name| !name.is_empty()).unwrap_or("input")
     };
-    let mut uses = HashMap::<_, usize>::with_capacity(pairs.len());
-    for pair in pairs {
-        *uses.entry(short(pair)).or_default() += 1;
-    }
     let mut clashes = Vec::new();
-    let mut renamed = HashSet::new();
-    let names = pairs.iter().map(|pair| {
-        if uses[short(pair)] == 1 {
-            return short(pair).to_owned();
-        }
-        let mut name = pair.input.inner.clone();
-        while uses.get(&*name) == Some(&1) || !renamed.insert(name.clone()) {
-            name.push('+');
-        }
-        clashes.push(&pair.input.inner);
-        name
+    let names = unique_names(&Vec::from_iter(pairs.iter().map(short)), |index| {
+        clashes.push(&pairs[index].input.inner);
+        pairs[index].input.inner.clone()
     });
-    let names = names.collect();
     if !clashes.is_empty() {
         diagnostics
             .warn(format!("cases would share a name, so they go by their paths: {}.", some_of(&clashes)));

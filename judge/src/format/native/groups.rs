@@ -6,8 +6,7 @@ use super::settings::{Globs, GroupSettings, SettingsFile};
 use crate::base::diagnostic::Fault;
 use crate::base::wording::{some_of, suggestion};
 use crate::format::Stage;
-use crate::model::covers_case;
-use crate::model::{PointsAre, Problem, Scoring, Subtask};
+use crate::model::{PointsAre, Problem, Scoring, Subtask, covers_case};
 
 /// Gives `problem`, whose cases and recipes are known, its scoring.
 pub fn apply(problem: &mut Problem, file: &SettingsFile, stage: Stage) -> Result<(), Fault> {
@@ -102,8 +101,6 @@ fn members(
             false => fault(&format!("matches no case. The cases have names such as {}.", some_of(&examples))),
         });
     }
-    members.sort_unstable();
-    members.dedup();
     Ok(members)
 }
 

@@ -20,7 +20,7 @@ use self::settings::{InteractorSettings, SettingsFile};
 pub use self::tools::own_program;
 use super::cms::italian::{self, Italian};
 use super::imported::{Imported, Suite};
-use super::{Stage, foreign, layout};
+use super::{Stage, cms, foreign, layout};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, Entry};
 use crate::base::units::MIB;
@@ -86,34 +86,25 @@ pub fn load(
 
     let italian = Italian::open(problem, settings)?;
     task::apply(problem, file)?;
-    imported.apply_limits(problem);
-    problem.title = settings.title.clone().or(problem.title.take());
+    problem.title = settings.title.clone().or(problem.title.take()).or(imported.title.clone());
+    problem.set_limits(imported.time, imported.memory, Origin::File(imported.file.clone()));
     let path = layout::settings_folder(problem).join("problem.json");
-    let rules = &mut problem.limit_rules;
-    for (origin, setting) in
-        [(&mut rules.time, settings.time_limit_ms), (&mut rules.memory, settings.memory_limit_mib)]
-    {
-        if setting.is_some() {
-            *origin = Origin::File(path.clone());
-        }
-    }
+    let time = settings.time_limit_ms.map(Duration::from_millis);
+    problem.set_limits(time, settings.memory_limit_mib.map(|mib| mib * MIB), Origin::File(path.clone()));
+    problem.limits.output = settings.output_limit_mib.map_or(problem.limits.output, |mib| mib * MIB);
     problem.settings.push(path);
-    let limits = &mut problem.limits;
-    limits.time = settings.time_limit_ms.map_or(limits.time, Duration::from_millis);
-    limits.memory = settings.memory_limit_mib.map_or(limits.memory, |mib| mib * MIB);
-    limits.output = settings.output_limit_mib.map_or(limits.output, |mib| mib * MIB);
 
     let mut apart: Vec<_> = problem.tools().into_iter().map(|(_, source)| source.path.clone()).collect();
     apart.extend_from_slice(&extent.nested);
     apart.extend(problem.build.submitted.grader.iter().map(|grader| grader.folder.clone()));
-    apart.extend(italian.iter().flat_map(|italian| italian.parts(problem)));
+    apart.extend(italian.iter().flat_map(|_| italian::PARTS.map(|part| problem.root.join(part))));
     apart.push(problem.validation.spec_path.clone());
     // Library Checker copies the inputs in `gen/` to `in/`.
     let is_copied = problem.root.join("info.toml").exists() && problem.root.join("in").is_dir();
     apart.extend(is_copied.then(|| problem.root.join("gen")));
     let chosen = settings.compare.as_ref().map(Into::into);
     let comparison =
-        chosen.or(imported.comparison).or(italian.as_ref().map(Italian::comparison)).unwrap_or_default();
+        chosen.or(imported.comparison).or(italian.is_some().then(cms::white_diff)).unwrap_or_default();
     let rules = Arc::new(CaseRules { comparison, ..CaseRules::default() });
     let unused = cases::find(problem, extent.parts.as_deref(), &apart, &imported.files(), &rules)?;
     problem.new_cases = new_cases(problem, rules);
@@ -143,7 +134,8 @@ fn new_cases(problem: &Problem, rules: Arc<CaseRules>) -> NewCases {
         problem.root.join("cases")
     };
     let usual = problem.cases.iter().find_map(|case| case.expected.as_ref()?.extension());
-    let extension = ["ans", "expected"].into_iter().find(|known| usual.is_some_and(|usual| usual == *known));
+    let extension =
+        layout::EXPECTED_EXTENSIONS.into_iter().find(|known| usual.is_some_and(|usual| usual == *known));
     NewCases {
         folder: Some(folder),
         expected_extension: extension.unwrap_or("out"),

@@ -47,13 +47,7 @@ pub fn read(problem: &Problem, file: &SettingsFile) -> Result<Vec<Recipe>, Fault
                 seed: seed.into(),
             };
             let generator = program.clone().map(Box::new).map_or_else(by_spec, Generator::Program);
-            recipes.push(Recipe {
-                case,
-                generator,
-                args: args.iter().map(fill).collect(),
-                files: Vec::new(),
-                printed: true,
-            });
+            recipes.push(Recipe::printed(case, generator, args.iter().map(fill).collect()));
         }
     }
     Ok(recipes)

@@ -3,13 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::role;
-use super::role::{Role, is_among};
+use super::role::{self, Role, is_among};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::folder;
-use crate::base::folder::Entry;
+use crate::base::folder::{self, Entry};
 use crate::language::Languages;
 use crate::model::{FileKind, Problem};
 
@@ -23,9 +19,9 @@ pub const IN_NO_LANGUAGE: &str = "is in no language that judge knows";
 pub fn looks_like_source(file: &Path, languages: &Languages) -> bool {
     let name = folder::name_of(file);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    languages.of_file(file).is_some()
+    languages.knows(file)
         || is_among(extension, SOURCE_EXTENSIONS)
-        || (extension == "txt" && languages.of_file(Path::new(stem)).is_some())
+        || (extension == "txt" && languages.knows(Path::new(stem)))
         || (extension.is_empty() && folder::is_script(file))
 }
 
@@ -52,10 +48,8 @@ pub fn kind_of(entry: &Entry, languages: &Languages) -> ProgramKind {
     if !entry.is_folder {
         return kind_of_file(&entry.path, languages);
     }
-    let walk = WalkDir::new(&entry.path).into_iter();
-    let inside = walk.filter_entry(|entry| !folder::is_litter_in_walk(entry));
     let mut kind = ProgramKind::Other;
-    for entry in inside {
+    for entry in folder::walk(&entry.path) {
         match entry.map(|entry| (!entry.file_type().is_dir()).then(|| kind_of_file(entry.path(), languages)))
         {
             // A folder that cannot be read counts as a source, so that its build reports the error.
@@ -70,9 +64,9 @@ pub fn kind_of(entry: &Entry, languages: &Languages) -> ProgramKind {
 pub fn kind_of_file(file: &Path, languages: &Languages) -> ProgramKind {
     let name = folder::name_of(file);
     let is_data = || name.to_ascii_lowercase().ends_with(".txt") || role::of(&name).role != Role::Unmarked;
-    if languages.of_file(file).is_some() {
+    if languages.knows(file) {
         ProgramKind::Source
-    } else if name.strip_suffix(".txt").is_some_and(|rest| languages.of_file(Path::new(rest)).is_some()) {
+    } else if name.strip_suffix(".txt").is_some_and(|rest| languages.knows(Path::new(rest))) {
         // Notepad saves `a.py` as `a.py.txt`.
         ProgramKind::Unknown
     } else if is_auxiliary(&name) || is_data() || languages.is_source(file) {

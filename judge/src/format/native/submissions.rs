@@ -7,52 +7,40 @@ use crate::format::Stage;
 use crate::format::submissions_yaml::{NamedGroup, SubmissionsYaml};
 use crate::model::{Expectation, Goal, Problem, Solution, Source};
 
-pub struct Submissions {
-    yaml: SubmissionsYaml,
-    /// The names of those that were asked about.
-    names: Vec<String>,
+pub fn read(problem: &mut Problem, stage: Stage) -> Result<SubmissionsYaml, Fault> {
+    SubmissionsYaml::read(problem, &BTreeMap::new(), &groups(problem), stage)
 }
 
-impl Submissions {
-    pub fn read(problem: &mut Problem, stage: Stage) -> Result<Self, Fault> {
-        let groups = groups(problem);
-        Ok(Self {
-            yaml: SubmissionsYaml::read(problem, &BTreeMap::new(), &groups, stage)?,
-            names: Vec::new(),
-        })
-    }
+/// Whether anything says what the submission `file` in `folder` should get.
+pub fn is_expected(yaml: &SubmissionsYaml, folder: &str, file: &str) -> bool {
+    Expectation::of_native_folder(folder).is_some() || !yaml.about(folder, file).are_empty()
+}
 
-    /// Whether anything says what the submission `file` in `folder` should get.
-    pub fn expects(&self, folder: &str, file: &str) -> bool {
-        Expectation::of_native_folder(folder).is_some() || !self.yaml.about(folder, file).are_empty()
+pub fn solution(
+    yaml: &SubmissionsYaml,
+    folder: &str,
+    file: &str,
+    mut source: Source,
+) -> Result<Solution, Fault> {
+    let demands = yaml.about(folder, file);
+    demands.describe(&mut source)?;
+    let by_folder = Expectation::of_native_folder(folder);
+    // `partially_accepted` stands for a score, so other verdicts do not change its meaning.
+    let by_folder = by_folder.filter(|it| it.goal == Goal::Partial || !demands.redefine_folder());
+    let mut expectation = by_folder.clone().unwrap_or_else(Expectation::anything);
+    if demands.state_score() {
+        expectation.goal = Goal::Any;
     }
-
-    pub fn solution(&mut self, folder: &str, file: &str, mut source: Source) -> Result<Solution, Fault> {
-        let (name, demands) = (format!("{folder}/{file}"), self.yaml.about(folder, file));
-        demands.describe(&mut source)?;
-        let by_folder = Expectation::of_native_folder(folder);
-        // `partially_accepted` stands for a score, so other verdicts do not change its meaning.
-        let by_folder = by_folder.filter(|it| it.goal == Goal::Partial || !demands.redefine_folder());
-        let mut expectation = by_folder.clone().unwrap_or_else(Expectation::anything);
-        if demands.state_score() {
-            expectation.goal = Goal::Any;
-        }
-        if demands.are_untimed() {
-            expectation.bounds.clear();
-        }
-        if by_folder.is_some() {
-            demands.impose(&mut expectation);
-        } else {
-            demands.impose_with_defaults(&mut expectation);
-            demands.impose_folder_rule(&mut expectation);
-        }
-        self.names.push(name.clone());
-        Ok(Solution { name, source, expectation, optional: false })
+    if demands.are_untimed() {
+        expectation.bounds.clear();
     }
-
-    pub fn warn_of_unused(&self, problem: &mut Problem) {
-        self.yaml.warn_of_unused(problem, &self.names);
+    if by_folder.is_some() {
+        demands.impose(&mut expectation);
+    } else {
+        demands.impose_with_defaults(&mut expectation);
+        demands.impose_folder_rule(&mut expectation);
     }
+    Ok(Solution { name: format!("{folder}/{file}"), source, expectation, optional: false })
 }
 
 /// The groups of `problem.json`, and `secret`, whose score is the total as it is in a Kattis package.

@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::settings::{SettingsFile, ToolSettings};
-use super::sources;
-use super::sources::ProgramKind;
+use super::sources::{self, ProgramKind};
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::folder::Entry;
-use crate::base::units::MIB;
-use crate::base::{files, folder};
+use crate::base::folder::{self, Entry};
 use crate::format::has_scripts;
+use crate::language::read_text;
 use crate::model::{Problem, Source, Tool};
 
 fn source(problem: &Problem, path: PathBuf) -> Source {
@@ -20,7 +18,7 @@ fn source(problem: &Problem, path: PathBuf) -> Source {
 }
 
 fn cannot_run(problem: &Problem, path: &Path) -> Fault {
-    Fault::problem(format!("{} {}.", problem.show(path), sources::why_unknown(path)))
+    problem.fault(path, &(sources::why_unknown(path) + "."))
 }
 
 /// The program at `inner`, relative to the problem's folder.
@@ -30,9 +28,8 @@ pub fn named(problem: &Problem, inner: &str) -> Result<Source, Fault> {
 
 /// The file or folder at `path`, as one of the problem's own programs.
 pub fn own_program(problem: &Problem, path: PathBuf) -> Result<Source, Fault> {
-    let is_runnable = folder::require(&path)?.is_dir()
-        || problem.languages.of_file(&path).is_some()
-        || folder::is_executable(&path);
+    let is_runnable =
+        folder::require(&path)?.is_dir() || problem.languages.knows(&path) || folder::is_executable(&path);
     if is_runnable { Ok(source(problem, path)) } else { Err(cannot_run(problem, &path)) }
 }
 
@@ -63,11 +60,8 @@ pub fn by_convention(problem: &Problem, entries: &[Entry], role: &str) -> Result
 /// The source files with the short name of a role, such as `check.cpp`. A folder or a script of that
 /// name is too often something else, and `check.py` in the problem `check` is its solution.
 fn by_short_name(problem: &mut Problem, entries: &[Entry], short: &str, role: &str) -> Vec<Source> {
-    let is_one = |entry: &&Entry| {
-        !entry.is_folder
-            && entry.stem().eq_ignore_ascii_case(short)
-            && problem.languages.of_file(&entry.path).is_some()
-    };
+    let is_one =
+        |entry: &&Entry| problem.languages.is_program_file(entry) && entry.stem().eq_ignore_ascii_case(short);
     let found = entries.iter().filter(is_one).filter(|_| !problem.name.eq_ignore_ascii_case(short));
     let found: Vec<_> = found.map(|entry| source(problem, entry.path.clone())).collect();
     if let [only] = &found[..] {
@@ -86,7 +80,7 @@ fn by_short_name(problem: &mut Problem, entries: &[Entry], short: &str, role: &s
 
 /// A person's own test script may be called `check.py` too, and as a checker it would accept everything.
 fn may_read_arguments(source: &Path) -> bool {
-    let text = String::from_utf8_lossy(&files::read_start(source, MIB).unwrap_or_default()).to_lowercase();
+    let text = read_text(source).unwrap_or_default().to_lowercase();
     ["argv", "args", "argc", "testlib", "paramstr", "$1", "$2"].iter().any(|word| text.contains(word))
 }
 
@@ -107,18 +101,27 @@ pub fn find(
     if let Some(short) = short.filter(|_| found.is_empty()) {
         found = by_short_name(problem, entries, short, role);
     }
-    if let [first, second, ..] = &found[..] {
-        let (name, first, second) =
-            (folder::name_of(&first.path), problem.show(&first.path), problem.show(&second.path));
-        return Err(Fault::problem(format!("both {first} and {second} could be the {role}.")).help(format!(
-            "Remove one, or choose in problem.json: \"{role}\": {{\"source\": \"{name}\"}}."
-        )));
-    }
-    if found.is_empty() && setting.is_some() {
+    let help =
+        |name| format!("Remove one, or choose in problem.json: \"{role}\": {{\"source\": \"{name}\"}}.");
+    let found = only_one(problem, found, role, help)?;
+    if found.is_none() && setting.is_some() {
         return Err(
             file.fault(&[role], &format!("there is no file {role}.*. Add it, or name another as `source`."))
         );
     }
     let protocol = setting.map(|setting| setting.protocol).unwrap_or_default();
-    Ok(found.pop().map(|source| Tool { name: folder::name_of(&source.path), source, protocol }))
+    Ok(found.map(|source| Tool::new(source, protocol)))
+}
+
+/// Refuses several programs for one role. `help` gets the name of the first.
+pub fn only_one(
+    problem: &Problem,
+    mut found: Vec<Source>,
+    role: &str,
+    help: impl Fn(String) -> String,
+) -> Result<Option<Source>, Fault> {
+    let [first, second, ..] = &found[..] else { return Ok(found.pop()) };
+    let [one, other] = [first, second].map(|source| problem.show(&source.path));
+    Err(Fault::problem(format!("both {one} and {other} could be the {role}."))
+        .help(help(folder::name_of(&first.path))))
 }

@@ -1,12 +1,11 @@
 //! The programs of a Polygon package.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use super::xml::Element;
 use crate::base::diagnostic::Fault;
 use crate::base::files;
-use crate::base::folder::name_of;
+use crate::base::folder::{extension_of, name_of, stem_of};
 use crate::cache::Cache;
 use crate::model::Verdict::{Ac, Mle, Re, Tle, Wa};
 use crate::model::{
@@ -25,15 +24,15 @@ pub fn read(
     for resource in package.all("files/resources/file") {
         let path = resource.inside(&problem.root, resource.attribute("path").unwrap_or_default())?;
         if resource.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
-            for_solutions.push((resource.attribute("for-types").and_then(language_of), path));
-        } else if path.is_file()
-            && !path.extension().is_some_and(|it| it == "tex" || it == "sty" || it == "ftl")
-        {
+            let language = resource.attribute("for-types").and_then(language_of).unwrap_or("default");
+            for_solutions.push((format!("{language}/{}", name_of(&path)), files::read(&path)?));
+        } else if path.is_file() && !["tex", "sty", "ftl"].contains(&extension_of(&path)) {
             for_tools.push(path);
         }
     }
     if !for_solutions.is_empty() {
-        problem.build.submitted.include = Some(include_folder(&for_solutions, cache)?);
+        // The files that are built with each solution are laid out as a Kattis `include/`.
+        problem.build.submitted.include = Some(cache.folder_with(&for_solutions, "write to the cache")?);
     }
     let template = Source { resources: for_tools, is_tool: true, ..Source::default() };
     let tool = |asset: Element<'_>| -> Result<Tool, Fault> {
@@ -42,7 +41,7 @@ pub fn read(
             return Err(asset
                 .fault(&format!("{} is missing. Download the package again.", problem.show(&source.path))));
         }
-        Ok(Tool { name: name_of(&source.path), source, protocol: Protocol::Testlib })
+        Ok(Tool::new(source, Protocol::Testlib))
     };
     let tools = |path: &str| package.all(path).into_iter().map(tool).collect::<Result<Vec<_>, _>>();
     let checkers = tools("assets/checker")?;
@@ -59,7 +58,7 @@ pub fn read(
     let mut generators = BTreeMap::new();
     for asset in package.all("files/executables/executable") {
         let source = source(problem, asset, &template)?;
-        generators.insert(source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), source);
+        generators.insert(stem_of(&source.path).into_owned(), source);
     }
     Ok(generators)
 }
@@ -124,23 +123,5 @@ fn language_of(kind: &str) -> Option<&'static str> {
             let same = ["c", "cpp", "csharp", "go", "haskell", "java", "kotlin", "python", "ruby", "rust"];
             same.into_iter().find(|name| *name == family)?
         }
-    })
-}
-
-/// Lays out the files that are built with each solution as a Kattis `include/`, in the cache.
-fn include_folder(resources: &[(Option<&str>, PathBuf)], cache: &Cache) -> Result<PathBuf, Fault> {
-    let mut hasher = blake3::Hasher::new_derive_key("judge: Polygon's resources for solutions");
-    let mut files = Vec::new();
-    for (language, path) in resources {
-        let content = files::read(path)?;
-        let place = Path::new(language.unwrap_or("default")).join(name_of(path));
-        hasher.update(format!("{}\0{}\0", place.display(), content.len()).as_bytes()).update(&content);
-        files.push((place, content));
-    }
-    cache.folder(hasher.finalize(), |folder| {
-        let write = |(place, content): &(PathBuf, Vec<u8>)| {
-            files::replace(&folder.join(place), |file| file.write_all(content))
-        };
-        files.iter().try_for_each(write).map_err(|error| Fault::system("write to the cache", &error))
     })
 }

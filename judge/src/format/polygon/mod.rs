@@ -28,9 +28,7 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn load(problem: &mut Problem, cache: &Cache) -> Result<(), Fault> {
     let path = problem.root.join("problem.xml");
     let (file, text) = (problem.show(&path), xml::read(&path)?);
-    (problem.limit_rules.time, problem.limit_rules.memory) =
-        (Origin::File(path.clone()), Origin::File(path.clone()));
-    problem.settings.push(path);
+    problem.settings.push(path.clone());
     let document = xml::parse(&file, &text)?;
     let package = Element { file: &file, node: document.root_element() };
 
@@ -55,14 +53,13 @@ pub fn load(problem: &mut Problem, cache: &Cache) -> Result<(), Fault> {
         problem.diagnostics.warn(format!("{file}: the testset `{name}` is not judged; only the main one is"));
     }
     let (time, memory) = (main.need("time-limit")?, main.need("memory-limit")?);
-    problem.limits.time =
-        Duration::from_millis(time.number(time.text(), 1.0, millis(MAX_TIME_LIMIT))? as u64);
-    problem.limits.memory = memory.number(memory.text(), MIB as f64, MAX_SIZE_LIMIT as f64)? as u64;
+    let time = Duration::from_millis(time.number(time.text(), 1.0, millis(MAX_TIME_LIMIT))? as u64);
+    let memory = memory.number(memory.text(), MIB as f64, MAX_SIZE_LIMIT as f64)? as u64;
+    problem.set_limits(Some(time), Some(memory), Origin::File(path));
     problem.tool_limits.time = Duration::from_secs(60);
 
     let generators = assets::read(problem, package, io, cache)?;
-    testset::read(problem, judging, main, &generators)?;
-    Ok(())
+    testset::read(problem, judging, main, &generators)
 }
 
 /// One run alone would accept a solution whose second run is wrong.

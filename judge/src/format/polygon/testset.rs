@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use super::xml::Element;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::wording::some_of;
-use crate::base::{files, folder};
-use crate::format::MAX_FILE;
-use crate::model::Generator;
-use crate::model::{Case, CaseRules, FileKind, Problem, Recipe, Source};
+use crate::base::folder;
+use crate::language::mentions;
+use crate::model::{Case, CaseRules, FileKind, Generator, Problem, Recipe, Source};
 
 pub fn read(
     problem: &mut Problem,
@@ -89,12 +87,9 @@ fn pass_over_unlisted(problem: &mut Problem, pattern: &str, count: usize) {
             .and_then(input)
             .is_some_and(|path| path.ends_with(&entry.name))
     };
-    let paths: Vec<_> = entries.into_iter().filter(is_unlisted).map(|entry| entry.path).collect();
-    if !paths.is_empty() {
-        let names: Vec<_> = paths.iter().map(|path| problem.show(path)).collect();
-        let why = Diagnostic::warning(format!("no case is made of {}.", some_of(&names)));
-        problem.pass_over(FileKind::Case, paths, why.help("List each test in problem.xml."));
-    }
+    let paths = entries.into_iter().filter(is_unlisted).map(|entry| entry.path).collect();
+    let why = Diagnostic::warning("no case is made of {}.").help("List each test in problem.xml.");
+    problem.pass_over_any(FileKind::Case, paths, why);
 }
 
 /// Fills in a printf pattern with one `%d` or `%0Nd`.
@@ -143,20 +138,11 @@ fn group_rules(problem: &Problem, testset: Element<'_>, group: Option<&str>) -> 
     args.extend(group.into_iter().flat_map(|group| ["--group", group]));
     let args: Vec<_> = args.into_iter().map(str::to_owned).collect();
     // An older testlib takes these for the name of a report, so only a checker that asks gets them.
-    let asks = problem.task.checkers().iter().any(|checker| {
-        let source = files::read_start(&checker.source.path, MAX_FILE).unwrap_or_default();
-        let source = String::from_utf8_lossy(&source);
-        ["checker.group(", "checker.testset(", "getGroup(", "getTestset("]
-            .iter()
-            .any(|call| source.contains(call))
-    });
+    let calls = ["checker.group(", "checker.testset(", "getGroup(", "getTestset("];
+    let asks = problem.task.checkers().iter().any(|checker| mentions(&checker.source.path, &calls));
+    let validators = problem.validation.validators.iter();
     CaseRules {
-        validator_args: problem
-            .validation
-            .validators
-            .iter()
-            .map(|validator| (validator.name.clone(), args.clone()))
-            .collect(),
+        validator_args: validators.map(|validator| (validator.name.clone(), args.clone())).collect(),
         checker_args: if asks && problem.task.interactor().is_none() { args } else { Vec::new() },
         ..CaseRules::default()
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use roxmltree::{Document, Node};
 
 use crate::base::diagnostic::{Fault, Place};
-use crate::base::folder::RealPath;
+use crate::base::folder::leads_out;
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::format::archive::inner_path;
@@ -75,11 +75,7 @@ impl<'a> Element<'a> {
 
     /// A file that the package names, which has to lie inside it.
     pub fn inside(self, root: &Path, name: &str) -> Result<PathBuf, Fault> {
-        let is_linked_out = |path: &PathBuf| match (path.real_path(), root.real_path()) {
-            (Ok(real), Ok(root)) => !real.starts_with(root),
-            _ => false,
-        };
-        let path = inner_path(name).map(|inner| root.join(inner)).filter(|path| !is_linked_out(path));
+        let path = inner_path(name).map(|inner| root.join(inner)).filter(|path| !leads_out(path, root));
         path.ok_or_else(|| self.fault(&format!("`{name}` leaves the package. Move the file into it.")))
     }
 

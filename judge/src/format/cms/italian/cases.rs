@@ -10,11 +10,12 @@ use crate::base::folder;
 use crate::format::cms::gen_list::{GenList, Test};
 use crate::format::cms::{find_program, find_tool, scoring};
 use crate::format::native::settings::Settings;
-use crate::format::native::tools;
+use crate::format::native::{cases, tools};
 use crate::format::{Stage, foreign, settings_text};
 use crate::model::{Case, CaseRules, FileKind, Generator, Problem, Protocol, Recipe, ScoreMode, Tool};
 
 const MOST_TESTS: f64 = 100_000.0;
+const MAKERS: &str = "`cmsMake` or task-maker";
 
 impl Italian {
     /// Adds the solutions of `sol/`, the tests that are still to be made, and the score. The cases that lie in
@@ -116,13 +117,8 @@ impl Italian {
                             .inspect(|found| usual = Some(found.clone())),
                     };
                     missing += usize::from(generator.is_none());
-                    recipes.extend(generator.map(|source| Recipe {
-                        case: name.clone(),
-                        generator: Generator::Program(source.into()),
-                        args: args.clone(),
-                        files: Vec::new(),
-                        printed: true,
-                    }));
+                    let generator = generator.map(|source| Generator::Program(source.into()));
+                    recipes.extend(generator.map(|it| Recipe::printed(name.clone(), it, args.clone())));
                 }
                 None => missing += 1,
             }
@@ -135,12 +131,10 @@ impl Italian {
         if missing > 0 {
             let missing = format!("{missing} of {count}");
             return Err(match list {
-                Some((path, _)) => foreign::ungenerated(problem, path, &missing, "`cmsMake` or task-maker"),
-                None => Fault::problem(format!(
-                    "{} counts {count} tests, but {missing} are not in input/.",
-                    problem.show(&self.path)
-                ))
-                .help("Add them, or lower `n_input`."),
+                Some((path, _)) => foreign::ungenerated(problem, path, &missing, MAKERS),
+                None => problem
+                    .fault(&self.path, &format!("counts {count} tests, but {missing} are not in input/."))
+                    .help("Add them, or lower `n_input`."),
             });
         }
         if !has_reference && problem.task.reads_expected() && added.iter().any(|case| case.expected.is_none())
@@ -160,9 +154,7 @@ impl Italian {
             problem.generation.without_answers = "add the files of output/";
             problem.new_cases.takes_generated = false;
             problem.cases.extend(added);
-            problem.cases.sort_by(|a, b| {
-                b.sample.cmp(&a.sample).then_with(|| folder::natural_order(&a.name, &b.name))
-            });
+            cases::sort(&mut problem.cases);
         }
         let index: HashMap<_, _> =
             problem.cases.iter().enumerate().map(|(index, case)| (&case.name, index)).collect();
@@ -177,12 +169,7 @@ pub fn refuse_ungenerated(problem: &mut Problem) -> Result<(), Fault> {
     let own = problem.cases.iter().filter(|case| !case.input.starts_with(problem.root.join("gen")));
     match listed.saturating_sub(own.count()) {
         0 => Ok(()),
-        missing => Err(foreign::ungenerated(
-            problem,
-            &path,
-            &format!("{missing} of {listed}"),
-            "`cmsMake` or task-maker",
-        )),
+        missing => Err(foreign::ungenerated(problem, &path, &format!("{missing} of {listed}"), MAKERS)),
     }
 }
 
@@ -208,14 +195,12 @@ fn file_of(problem: &Problem, role: &str, test: usize) -> PathBuf {
 /// A list may be a stranger's, so the files that it names must be the task's own.
 fn inside(problem: &Problem, inner: &str) -> Result<PathBuf, Fault> {
     let path = problem.root.join(inner);
-    match !path.exists() || folder::identity(&path).starts_with(folder::identity(&problem.root)) {
-        true => Ok(path),
-        false => Err(Fault::problem(format!(
-            "{} lists `{inner}`, which lies outside the task.",
-            problem.show_inner("gen")
-        ))
-        .help("Copy the file into the task, and name the copy.")),
+    if folder::leads_out(&path, &problem.root) {
+        let fault = problem
+            .fault(&problem.root.join("gen"), &format!("lists `{inner}`, which lies outside the task."));
+        return Err(fault.help("Copy the file into the task, and name the copy."));
     }
+    Ok(path)
 }
 
 /// A validator gets the input's path and the number of its subtask.
@@ -228,9 +213,7 @@ fn add_validator(
         list.map_or((None, &[][..]), |(_, list)| (list.validator.as_deref(), &list.subtasks));
     let found = match named {
         Some([inner, rest @ ..]) if rest.first().is_none_or(|first| first == "$INPUT") => {
-            tools::own_program(problem, inside(problem, inner)?).map(|source| {
-                Some(Tool { name: folder::name_of(&source.path), source, protocol: Protocol::Cms })
-            })
+            tools::own_program(problem, inside(problem, inner)?).map(|it| Some(Tool::new(it, Protocol::Cms)))
         }
         Some(_) => Ok(None),
         None => find_tool(problem, &["gen"], &["validator", "valida"]),

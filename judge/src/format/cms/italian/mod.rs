@@ -7,22 +7,20 @@ mod cases;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 pub use self::cases::refuse_ungenerated;
 use super::{SETTINGS_FILES, define_eval, entries, find_program, find_tool, solution_files, unsupported};
 use crate::base::diagnostic::Fault;
 use crate::base::folder;
-use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
 use crate::format::native::settings::{Settings, check_file_name};
 use crate::format::yaml::Yaml;
 use crate::model::{
-    Batch, Channel, Communication, Comparison, Expectation, Io, MOST_COPIES, Origin, Problem, Solution,
-    SolutionGrader, Task, Tool,
+    Batch, Channel, Communication, Expectation, Io, MOST_COPIES, Origin, Problem, Solution, SolutionGrader,
+    Task, Tool,
 };
 
 /// The folders that hold no case of their own.
-const PARTS: [&str; 8] = ["gen", "sol", "check", "cor", "att", "bin", "statement", "testo"];
+pub const PARTS: [&str; 8] = ["gen", "sol", "check", "cor", "att", "bin", "statement", "testo"];
 const TOOLS: [&str; 2] = ["check", "cor"];
 const YES_OR_NO: [(&str, bool); 8] = [
     ("true", true),
@@ -68,33 +66,14 @@ impl Italian {
         let task = Self { yaml: Yaml::read(problem, &path, &BTreeMap::new())?, path };
         problem.title =
             task.yaml.any(&["title", "nome"]).and_then(|title| title.text().ok()).map(str::to_owned);
-        task.read_limits(problem)?;
+        let time = task.yaml.any(&["time_limit", "timeout"]).map(Yaml::time).transpose()?;
+        let memory = task.yaml.any(&["memory_limit", "memlimit"]).map(Yaml::size).transpose()?;
+        problem.set_limits(time, memory, Origin::File(task.path.clone()));
         task.read_kind(problem, settings)?;
         task.read_grader(problem)?;
         define_eval(&mut problem.build.submitted);
         problem.generation.generator.take_if(|generator| generator.path.join("GEN").exists());
         Ok(Some(task))
-    }
-
-    pub fn parts(&self, problem: &Problem) -> impl Iterator<Item = PathBuf> {
-        PARTS.map(|part| problem.root.join(part)).into_iter()
-    }
-
-    pub fn comparison(&self) -> Comparison {
-        super::white_diff()
-    }
-
-    fn read_limits(&self, problem: &mut Problem) -> Result<(), Fault> {
-        if let Some(seconds) = self.yaml.any(&["time_limit", "timeout"]) {
-            problem.limits.time =
-                Duration::from_secs_f64(seconds.number(0.001, MAX_TIME_LIMIT.as_secs_f64())?);
-            problem.limit_rules.time = Origin::File(self.path.clone());
-        }
-        if let Some(mib) = self.yaml.any(&["memory_limit", "memlimit"]) {
-            problem.limits.memory = (mib.number(1.0, (MAX_SIZE_LIMIT / MIB) as f64)? * MIB as f64) as u64;
-            problem.limit_rules.memory = Origin::File(self.path.clone());
-        }
-        Ok(())
     }
 
     fn read_kind(&self, problem: &mut Problem, settings: &Settings) -> Result<(), Fault> {
@@ -174,9 +153,7 @@ impl Italian {
         files.retain(|entry| !entry.is_folder && languages.is_source(&entry.path));
         if files.iter().any(|entry| entry.stem() == stem) {
             files.retain(|entry| {
-                entry.stem() == stem
-                    || entry.name.ends_with("lib.pas")
-                    || languages.of_file(&entry.path).is_none()
+                entry.stem() == stem || entry.name.ends_with("lib.pas") || !languages.knows(&entry.path)
             });
             let name = self.yaml.any(&["name", "nome_breve"]).and_then(|name| name.text().ok());
             problem.build.submitted.grader = Some(SolutionGrader {
@@ -202,14 +179,9 @@ fn refuse_toml(problem: &Problem) -> Result<(), Fault> {
 /// CMS would compare the outputs, but a program here shows that its author meant otherwise.
 fn refuse_unknown_checker(problem: &Problem) -> Result<(), Fault> {
     for inner in TOOLS {
-        if let Some(entry) =
-            entries(problem, inner)?.iter().find(|it| problem.languages.of_file(&it.path).is_some())
-        {
-            return Err(Fault::problem(format!(
-                "{} is called neither checker nor manager.",
-                problem.show(&entry.path)
-            ))
-            .help(format!("Rename it if it is one of those, or else move it out of {inner}/.")));
+        if let Some(entry) = entries(problem, inner)?.iter().find(|it| problem.languages.knows(&it.path)) {
+            let help = format!("Rename it if it is one of those, or else move it out of {inner}/.");
+            return Err(problem.fault(&entry.path, "is called neither checker nor manager.").help(help));
         }
     }
     Ok(())

@@ -14,13 +14,15 @@ use super::{define_eval, entries, find_tool, scoring, unsupported, white_diff};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::json::{self, Document};
 use crate::base::units::{MIB, is_size_limit, is_time_limit};
+use crate::base::wording::some_of;
 use crate::base::{folder, text};
 use crate::format::native::settings::check_file_name;
 use crate::format::native::tools;
 use crate::format::{MAX_FILE, foreign, settings_text};
+use crate::language::mentions;
 use crate::model::{
     Batch, Case, CaseRules, Channel, Communication, FileKind, Io, MOST_COPIES, Origin, Problem, Protocol,
-    ScoreMode, SolutionGrader, Task, Tool,
+    ScoreMode, SolutionGrader, Subtask, Task, Tool,
 };
 
 /// The keys of both kinds of `problem.json`. An export has `task_type`, and a repository has `type`.
@@ -85,19 +87,13 @@ impl Package {
         let (time, memory) = (stated(self.settings.time_limit), stated(self.settings.memory_limit));
         let senseless =
             |key| self.document.fault_at(&[key], format!("this `{key}` makes no sense. Correct it."));
-        if let Some(seconds) = time {
-            problem.limits.time = Duration::try_from_secs_f64(seconds)
-                .ok()
-                .filter(is_time_limit)
-                .ok_or_else(|| senseless("time_limit"))?;
-            problem.limit_rules.time = Origin::File(self.path.clone());
+        let time = time.map(|seconds| Duration::try_from_secs_f64(seconds).ok().filter(is_time_limit));
+        let time = time.map(|time| time.ok_or_else(|| senseless("time_limit"))).transpose()?;
+        let memory = memory.map(|amount| (amount * unit as f64) as u64);
+        if !memory.iter().all(is_size_limit) {
+            return Err(senseless("memory_limit"));
         }
-        if let Some(amount) = memory {
-            problem.limits.memory = Some((amount * unit as f64) as u64)
-                .filter(is_size_limit)
-                .ok_or_else(|| senseless("memory_limit"))?;
-            problem.limit_rules.memory = Origin::File(self.path.clone());
-        }
+        problem.set_limits(time, memory, Origin::File(self.path.clone()));
         Ok(())
     }
 
@@ -169,8 +165,7 @@ impl Package {
         let copies = copies
             .ok_or_else(|| fault(format!("the number of processes must be from 1 to {MOST_COPIES}.")))?;
         // CMS takes stdin and stdout where the package does not say, but older stubs open FIFOs.
-        let opens_fifos =
-            |file: &&PathBuf| text::read(file, MAX_FILE).is_ok_and(|text| text.contains("argv[2]"));
+        let opens_fifos = |file: &&PathBuf| mentions(file, &["argv[2]"]);
         let stub = problem.build.submitted.grader.iter().flat_map(|grader| &grader.files).find(opens_fifos);
         let channel = match (self.parameter("user_io", "/2").or(self.settings.user_io.clone()), stub) {
             (Some(way), _) if way == "std_io" => Channel::Stdio,
@@ -204,7 +199,7 @@ impl Package {
         files.retain(|entry| {
             problem.languages.is_source(&entry.path) && entry.stem() != "manager" && entry.name != "testlib.h"
         });
-        if files.iter().any(|entry| problem.languages.of_file(&entry.path).is_some()) {
+        if files.iter().any(|entry| problem.languages.knows(&entry.path)) {
             let Settings { name, code, task_type, .. } = &self.settings;
             let module = if task_type.is_some() { code } else { name };
             problem.build.submitted.grader = Some(SolutionGrader {
@@ -220,11 +215,9 @@ impl Package {
 }
 
 fn missing(problem: &Problem, inner: &str) -> Fault {
-    Fault::problem(format!(
-        "{} is missing, and the task cannot be judged without it.",
-        problem.show_inner(inner)
-    ))
-    .help("Get the whole package again.")
+    let fault =
+        problem.fault(&problem.root.join(inner), "is missing, and the task cannot be judged without it.");
+    fault.help("Get the whole package again.")
 }
 
 fn read_tests(problem: &mut Problem) -> Result<(), Fault> {
@@ -239,14 +232,11 @@ fn read_tests(problem: &mut Problem) -> Result<(), Fault> {
         problem.cases.push(Case { expected, ..problem.new_cases.case(entry.stem(), entry.path.clone()) });
     }
     let list = problem.root.join("gen");
-    match problem.cases.is_empty() && list.exists() {
-        true => Err(Fault::problem(format!(
-            "{} calls for tests that have not been generated.",
-            problem.show(&list)
-        ))
-        .help("Write them with `tps gen`, or use the task's export for CMS.")),
-        false => Ok(()),
+    if problem.cases.is_empty() && list.exists() {
+        let fault = problem.fault(&list, "calls for tests that have not been generated.");
+        return Err(fault.help("Write them with `tps gen`, or use the task's export for CMS."));
     }
+    Ok(())
 }
 
 /// A subtask's name, its points and the names of its tests.
@@ -335,7 +325,7 @@ fn score(problem: &mut Problem, inner: &str, named: Vec<Named>) -> Result<(), Fa
     for (name, points, tests) in named {
         let (cases, absent): (Vec<_>, Vec<_>) = tests.iter().partition(|test| index.contains_key(*test));
         if !absent.is_empty() {
-            let absent = crate::base::wording::some_of(&absent);
+            let absent = some_of(&absent);
             return Err(foreign::ungenerated(problem, &problem.root.join(inner), &absent, "`tps gen`"));
         }
         if !(0.0..=1e9).contains(&points) {
@@ -347,7 +337,7 @@ fn score(problem: &mut Problem, inner: &str, named: Vec<Named>) -> Result<(), Fa
         }
         let cases: Vec<_> = cases.into_iter().map(|test| index[test]).collect();
         cases.iter().for_each(|&case| problem.cases[case].sample |= name == "samples");
-        subtasks.push(scoring::subtask(name, cases, points, ScoreMode::Min));
+        subtasks.push(Subtask::folded(name, &cases, points, ScoreMode::Min));
     }
     problem.scoring = scoring::of_subtasks(&problem.show_inner(inner), subtasks)?;
     Ok(())
