@@ -6,6 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::base::diagnostic::{Fault, Status};
+use crate::report::despite_closed_pipe;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(after_help = "\
@@ -22,10 +23,6 @@ pub fn main(args: &Args) -> Result<Status, Fault> {
     // The script goes into memory first, since the generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
-    match io::stdout().write_all(&script) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Fault::system("print the script", &error))
-        }
-        _ => Ok(Status::Success),
-    }
+    let printed = despite_closed_pipe(io::stdout().write_all(&script));
+    printed.map(|()| Status::Success).map_err(|error| Fault::system("print the script", &error))
 }

@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Fault, Status};
 use crate::base::sys::END_OF_INPUT;
 use crate::base::units::{parse_size, parse_time};
 use crate::commands::exec::{Exec, Plan};
+use crate::commands::plan::CasePattern;
 use crate::compile::{Flavor, Outcome};
 use crate::discover::Overrides;
 use crate::exec::Isolation;
@@ -31,7 +32,7 @@ pub struct Args {
     source: PathBuf,
     /// Read this case's input, in place of stdin
     #[arg(short, long, value_name = "CASE", allow_hyphen_values = true)]
-    case: Option<String>,
+    case: Option<CasePattern>,
     /// Start it in gdb, unoptimised and with no isolation or limits
     #[arg(long)]
     gdb: bool,
@@ -61,7 +62,7 @@ pub fn main(args: Args, context: &Context) -> Result<Status, Fault> {
     }
     let plan = Plan {
         source,
-        case: case.as_deref().map(Into::into),
+        case,
         args,
         overrides: Overrides { time_limit, memory_limit, ..build.overrides() },
         flavor: match (gdb, debug) {

@@ -12,7 +12,7 @@ use super::report_flags::ReportFlags;
 use crate::base::diagnostic::cause;
 use crate::base::folder::identity;
 use crate::base::units::{KIB, MIB, parse_size, parse_time};
-use crate::commands::plan::{CaseFilter, Plan};
+use crate::commands::plan::{CaseFilter, CasePattern, Plan};
 use crate::commands::shard::Shard;
 use crate::discover::{Overrides, Request, SolutionChoice};
 use crate::engine::{Options, Recheck};
@@ -49,10 +49,7 @@ impl JudgeFlags {
                 overrides: self.trial.overrides(),
                 stage: Stage::Finished,
             },
-            cases: CaseFilter {
-                patterns: case.iter().map(|text| text.as_str().into()).collect(),
-                only_samples: samples,
-            },
+            cases: CaseFilter { patterns: case, only_samples: samples },
             changed_since,
             shard,
             options: Options {
@@ -77,7 +74,7 @@ pub struct ChooseFlags {
     pub solutions: Option<PathBuf>,
     /// Only the cases or folders of cases that match, such as 'secret/1*' (repeatable)
     #[arg(short, long = "case", value_name = "GLOB", allow_hyphen_values = true)]
-    pub case: Vec<String>,
+    pub case: Vec<CasePattern>,
     /// Only the samples
     #[arg(long)]
     pub samples: bool,

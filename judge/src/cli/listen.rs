@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Context;
 use crate::base::diagnostic::{Diagnostic, Fault, Status};
-use crate::commands::listen::{Arrival, PORTS, ProblemStore, Server};
+use crate::commands::listen::{PORTS, ProblemStore, Server};
 use crate::report::{print_diagnostic, print_fault, print_received, print_status};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -49,18 +49,12 @@ pub fn main(args: &Args, context: &Context) -> Result<Status, Fault> {
             server.port
         )));
     }
+    let tell =
+        |arrival: Result<_, _>| arrival.map_or_else(|fault| print_fault(&fault), |it| print_received(&it));
     server.serve(store, tell, || {
         while context.cancel.check().is_ok() {
             std::thread::sleep(Duration::from_millis(100));
         }
     })?;
     Err(Fault::Interrupted)
-}
-
-fn tell(arrival: Arrival) {
-    match arrival {
-        Arrival::Stored(received) => print_received(&received),
-        Arrival::Refused(why) => print_diagnostic(&Diagnostic::warning(format!("refused a request: {why}."))),
-        Arrival::Failed(fault) => print_fault(&fault),
-    }
 }

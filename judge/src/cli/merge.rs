@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status, Fault> {
     let merged = shard::merge_files(&args.reports);
-    let reporter =
+    let mut reporter =
         Reporter::new(&args.report, merged.as_ref().map_or(Purpose::Run, |report| report.command))?;
     let report = reporter.protect_shards(&args.reports).and(merged).or_else(|fault| {
         let mut refusal = Report::new(Purpose::Run);

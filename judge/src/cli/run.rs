@@ -63,7 +63,7 @@ pub fn with_reports(
     context: &Context,
     judge: impl FnOnce(&Call<'_>, &mut Report, Observer<'_>) -> Result<(), Fault>,
 ) -> Result<Status, Fault> {
-    let reporter = Reporter::new(&flags.report, plan.purpose)?;
+    let mut reporter = Reporter::new(&flags.report, plan.purpose)?;
     let mut report = Report::new(plan.purpose);
     let named: Vec<_> =
         plan.request.paths.iter().chain(&plan.request.choice.files).map(PathBuf::as_path).collect();

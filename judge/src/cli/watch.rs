@@ -1,6 +1,6 @@
 //! `judge --watch`: a round of judging after every change.
 
-use std::io::{self};
+use std::io;
 use std::sync::{Mutex, Once};
 
 use super::Context;

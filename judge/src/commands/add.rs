@@ -44,11 +44,7 @@ impl<'a> NewCase<'a> {
         let (input, mut answer) = (HeldInput::new(input)?, None);
         if let Some(toolkit) = session.map(|session| Toolkit::new(session, self.problem)) {
             let case = self.problem.new_cases.case(&self.first_free_name()?, PathBuf::new());
-            if let Some(objection) =
-                toolkit.validate(&mut toolkit.session.pool.slot(), &case, Some(&input))?
-            {
-                return Err(objection.about(&case.name, false).into());
-            }
+            toolkit.require_valid(&mut toolkit.session.pool.slot(), &case, Some(&input))?;
             if expected.is_none() && self.problem.task.has_answers() {
                 let (reference, text) = ask_reference(&toolkit, &case, &input)?;
                 answer = Some((reference, text::head(&mut &text[..]).unwrap_or_default()));

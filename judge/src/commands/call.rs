@@ -1,7 +1,5 @@
 //! What `run` and `verify` share: the way from a plan to problems that are ready to judge.
 
-use std::sync::Arc;
-
 use super::changed::ChangedFiles;
 use super::plan::{CasePattern, Plan};
 use super::shard::{ProblemShare, Work};
@@ -10,7 +8,7 @@ use crate::base::units::{Limits, show_size, show_time};
 use crate::base::wording::{nearest, some_of};
 use crate::cache::Cache;
 use crate::discover::{self, Broken, Loaded, SolutionChoice};
-use crate::engine::{self, Machine, ProblemRun, Session, SolutionRun, Stop, Toolkit};
+use crate::engine::{self, Machine, ProblemRun, Session, Stop, Toolkit};
 use crate::format;
 use crate::model::{Event, Observer, Problem, ProblemResult, Purpose, Report};
 
@@ -28,7 +26,7 @@ pub struct Prepared<'a> {
     pub toolkit: Toolkit<'a>,
     pub limits: Limits,
     /// The indexes of the chosen cases.
-    pub cases: Arc<[usize]>,
+    pub cases: Vec<usize>,
     /// These say where the limits came from.
     pub notes: Diagnostics,
 }
@@ -125,7 +123,7 @@ impl<'a> Call<'a> {
                 show_size(limits.memory)
             ));
         }
-        Ok(Prepared { toolkit, limits, cases: cases.into(), notes })
+        Ok(Prepared { toolkit, limits, cases, notes })
     }
 
     fn no_match(&self, problem: &Problem) -> Diagnostic {
@@ -163,12 +161,7 @@ impl<'a> Call<'a> {
 impl Prepared<'_> {
     /// Every chosen solution on every chosen case.
     pub fn run(&self, index: usize, stop: Stop) -> ProblemRun<'_> {
-        let solutions = self.toolkit.problem.solutions.iter().map(|solution| SolutionRun {
-            solution,
-            cases: self.cases.clone(),
-            stop,
-        });
-        ProblemRun { index, toolkit: &self.toolkit, limits: self.limits, solutions: solutions.collect() }
+        ProblemRun::new(index, &self.toolkit, self.limits, &self.cases, stop)
     }
 }
 

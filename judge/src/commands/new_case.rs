@@ -63,6 +63,18 @@ impl<'a> CaseStore<'a> {
         Ok(None)
     }
 
+    /// As [`Self::save`], under `prefix`, the first number that is free without `suffix`, and `suffix`.
+    pub fn save_numbered(
+        &self,
+        prefix: &str,
+        suffix: &str,
+        input: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<SavedCase, Fault> {
+        let stems = (1u32..).map(|number| format!("{prefix}{number}")).filter(|stem| self.is_free(stem));
+        Ok(self.save(stems.map(|stem| stem + suffix), input, answer)?.expect("no folder holds every number"))
+    }
+
     /// An interactor's output is kept only if a checker is to compare with it.
     pub fn answer_to_keep<'t>(&self, answer: &'t [u8]) -> Option<&'t [u8]> {
         let task = &self.problem.task;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::call::{Call, Preparation};
+use super::shard::SolutionShare;
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
 use crate::engine::{self, SolutionRun, Stop};
@@ -26,46 +27,37 @@ pub fn run(call: &Call<'_>, report: &mut Report, observer: Observer<'_>) -> Resu
         |shares| shares.iter().map(|share| &all[share.place]).collect(),
     );
 
-    let in_order = Mutex::new(InOrder { report, waiting: BTreeMap::new() });
-    let finished = |index: usize, mut result: ProblemResult| {
-        result.diagnostics.extend(own[index].iter().flat_map(|prepared| prepared.notes.clone()));
-        lock(&in_order).add(index, result, observer);
+    // The engine's results come in order, and a problem that is not judged takes its turn among them.
+    let growing = Mutex::new(&mut *report);
+    let add = |mut next: Option<ProblemResult>| {
+        let mut report = lock(&growing);
+        while let Some(preparation) = own.get(report.problems.len())
+            && let Some(mut result) =
+                next.take().or_else(|| preparation.as_ref().err().map(|it| (**it).clone()))
+        {
+            result.diagnostics.extend(preparation.iter().flat_map(|prepared| prepared.notes.clone()));
+            observer(Event::Finished { problem: report.problems.len(), result: &result });
+            report.add_problem(result);
+        }
     };
+    add(None);
     let mut runs = Vec::new();
     for (index, preparation) in own.iter().enumerate() {
-        match preparation {
-            Err(result) => finished(index, (**result).clone()),
-            Ok(prepared) => {
-                let mut run = prepared.run(index, Stop::Never);
-                if let Some(shares) = &shares {
-                    let parts = shares[index].solutions.iter();
-                    run.solutions = parts
-                        .map(|part| SolutionRun { cases: part.cases[..].into(), ..run.solutions[part.place] })
-                        .collect();
-                }
-                runs.push(run);
-            }
+        let Ok(prepared) = preparation else { continue };
+        let mut run = prepared.run(index, Stop::Never);
+        if let Some(shares) = &shares {
+            let part = |part: &SolutionShare| SolutionRun {
+                cases: part.cases[..].into(),
+                ..run.solutions[part.place]
+            };
+            run.solutions = shares[index].solutions.iter().map(part).collect();
         }
+        runs.push(run);
     }
-    let outcome = engine::judge(&call.session, &runs, &call.plan.options, observer, &finished);
+    let outcome =
+        engine::judge(&call.session, &runs, &call.plan.options, observer, &|_, result| add(Some(result)));
     report.sandbox = call.session.backend();
     outcome
-}
-
-/// Holds back a problem's result until those before it have theirs.
-struct InOrder<'a> {
-    report: &'a mut Report,
-    waiting: BTreeMap<usize, ProblemResult>,
-}
-
-impl InOrder<'_> {
-    fn add(&mut self, index: usize, result: ProblemResult, observer: Observer<'_>) {
-        self.waiting.insert(index, result);
-        while let Some((problem, result)) = self.waiting.remove_entry(&self.report.problems.len()) {
-            observer(Event::Finished { problem, result: &result });
-            self.report.add_problem(result);
-        }
-    }
 }
 
 /// The names of the cases that each solution failed last, by its problem's name and its own path.

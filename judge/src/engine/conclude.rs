@@ -11,7 +11,7 @@ use crate::base::units::{Limits, MIB, show_size};
 use crate::compile::{Build, Outcome, Program};
 use crate::evaluate::Trial;
 use crate::exec::{Runner, stack_ceiling};
-use crate::model::{BuildResult, CaseResult, Problem, ProblemResult, SolutionResult, Source, Verdict};
+use crate::model::{Case, CaseResult, Problem, ProblemResult, SolutionResult, Source, Verdict};
 use crate::score;
 
 /// A problem's result before any solution is in it.
@@ -117,17 +117,9 @@ fn unjudged(problem: &Problem, run: &SolutionRun<'_>) -> SolutionResult {
         name: run.solution.name.clone(),
         path: problem.show(path),
         language: problem.language_name(path),
-        verdict: Verdict::Skip,
         expected: run.solution.expectation.verdicts.clone(),
         expected_score: run.solution.expectation.score(),
-        ok: false,
-        message: String::new(),
-        score: None,
-        max_score: None,
-        groups: Vec::new(),
-        build: BuildResult::default(),
-        cases: Vec::new(),
-        rerun: None,
+        ..SolutionResult::default()
     }
 }
 
@@ -138,13 +130,9 @@ fn with_skipped(
 ) -> Vec<CaseResult> {
     results.resize(run.cases.len(), None);
     let cases = run.cases.iter().map(|&case| &problem.cases[case]);
-    let fill = |(result, case): (Option<_>, &crate::model::Case)| {
-        result.unwrap_or_else(|| CaseResult {
-            sample: case.sample,
-            ..CaseResult::new(&case.name, Verdict::Skip, "")
-        })
-    };
-    results.into_iter().zip(cases).map(fill).collect()
+    let skipped =
+        |case: &Case| CaseResult { sample: case.sample, ..CaseResult::new(&case.name, Verdict::Skip, "") };
+    results.into_iter().zip(cases).map(|(result, case)| result.unwrap_or_else(|| skipped(case))).collect()
 }
 
 fn grade(

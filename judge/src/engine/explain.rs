@@ -30,10 +30,8 @@ pub fn explain(
     recheck: Recheck,
     failure: &mut CaseResult,
 ) -> Result<(), Fault> {
-    match find_crash(session, runner, trial, source, recheck, failure) {
-        Ok(Some(crash)) => failure.detail_mut().crash = Some(crash),
-        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-        Ok(None) | Err(_) => {}
+    if let Some(Some(crash)) = if_possible(find_crash(session, runner, trial, source, recheck, failure))? {
+        failure.detail_mut().crash = Some(crash);
     }
     if trial.task.interactor().is_none() {
         return which_test::find(runner, trial, failure);
@@ -43,9 +41,8 @@ pub fn explain(
 
 /// Runs an interaction again to write it down. It fails only if it is interrupted.
 pub fn add_transcript(runner: &mut Runner, trial: Trial<'_>, result: &mut CaseResult) -> Result<(), Fault> {
-    match (Trial { record: true, ..trial }).judge(runner) {
-        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-        Ok(replay) if replay.verdict == result.verdict || result.credit.is_some() => {
+    match if_possible(Trial { record: true, ..trial }.judge(runner))? {
+        Some(replay) if replay.verdict == result.verdict || result.credit.is_some() => {
             let (detail, replay) = (result.detail_mut(), replay.detail.unwrap_or_default());
             (detail.transcript, detail.transcript_left_out) = (replay.transcript, replay.transcript_left_out);
         }
@@ -58,6 +55,11 @@ pub fn add_transcript(runner: &mut Runner, trial: Trial<'_>, result: &mut CaseRe
     Ok(())
 }
 
+/// An explanation that cannot be had is left out, so only an interruption remains a fault.
+pub(super) fn if_possible<T>(attempt: Result<T, Fault>) -> Result<Option<T>, Fault> {
+    attempt.map(Some).or_else(|fault| fault.diagnostic().map(|_| None))
+}
+
 /// Runs a checked build, if that could tell more than is known.
 fn find_crash(
     session: &Session,
@@ -67,7 +69,7 @@ fn find_crash(
     recheck: Recheck,
     failure: &CaseResult,
 ) -> Result<Option<Crash>, Fault> {
-    let known = failure.detail.as_ref().and_then(|detail| detail.crash.as_ref());
+    let known = failure.crash();
     let overflowed = known.is_some_and(|crash| crash.stack_overflow);
     let known_line = known.and_then(|crash| crash.line);
     let could_tell_more = match failure.verdict {

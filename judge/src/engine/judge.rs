@@ -1,11 +1,11 @@
 //! Judges solutions on cases, by doing the jobs of the queue on the pool.
 
 use std::ffi::OsString;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::conclude::conclude;
 use super::pool::Slot;
-use super::queue::{JobId, JobQueue, Judged, Outcome, SolutionRun};
+use super::queue::{JobId, JobQueue, Judged, Outcome, SolutionId, SolutionRun, Stop};
 use super::{Recheck, Session, Toolkit};
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
@@ -26,6 +26,15 @@ pub struct ProblemRun<'a> {
     /// These differ from the problem's own if they were inferred or relaxed.
     pub limits: Limits,
     pub solutions: Vec<SolutionRun<'a>>,
+}
+
+impl<'a> ProblemRun<'a> {
+    /// Each of the problem's chosen solutions on all of `cases`.
+    pub fn new(index: usize, toolkit: &'a Toolkit<'a>, limits: Limits, cases: &[usize], stop: Stop) -> Self {
+        let cases = Arc::<[usize]>::from(cases);
+        let run = |solution| SolutionRun { solution, cases: cases.clone(), stop };
+        Self { index, toolkit, limits, solutions: toolkit.problem.solutions.iter().map(run).collect() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -106,10 +115,8 @@ impl Jobs<'_> {
     fn perform(&self, slot: &mut Slot<'_>, id: JobId, judged: Vec<Option<Judged>>) -> Outcome {
         let done = match id {
             JobId::Tools(problem) => self.start(slot, &self.problems[problem]),
-            JobId::Build((problem, solution)) => self.build(slot, problem, solution),
-            JobId::Case((problem, solution), position) => {
-                Ok(Outcome::Judged(self.judge_case(slot, problem, solution, position)))
-            }
+            JobId::Build(solution) => self.build(slot, solution),
+            JobId::Case(solution, position) => Ok(Outcome::Judged(self.judge_case(slot, solution, position))),
             JobId::Conclude(problem) => {
                 let (run, builds) = (&self.problems[problem], self.builds[problem].iter().map(OnceLock::get));
                 let solutions = builds.zip(judged).map(|(build, judged)| build.zip(judged)).collect();
@@ -125,32 +132,19 @@ impl Jobs<'_> {
     }
 
     fn start(&self, slot: &mut Slot<'_>, run: &ProblemRun<'_>) -> Result<Outcome, Fault> {
-        let solutions: Vec<&str> = run.solutions.iter().map(|run| run.solution.name.as_str()).collect();
-        let cases = run.solutions.iter().map(|run| run.cases.len()).max().unwrap_or(0);
-        (self.observer)(Event::Started {
-            problem: run.index,
-            name: &run.toolkit.problem.name,
-            solutions: &solutions,
-            cases,
-        });
+        let runs = run.solutions.len() * run.solutions.iter().map(|run| run.cases.len()).max().unwrap_or(0);
+        (self.observer)(Event::Started { problem: run.index, name: &run.toolkit.problem.name, runs });
         run.toolkit.task(slot).map(|_| Outcome::Done)
     }
 
-    fn build(&self, slot: &mut Slot<'_>, problem: usize, solution: usize) -> Result<Outcome, Fault> {
+    fn build(&self, slot: &mut Slot<'_>, (problem, solution): SolutionId) -> Result<Outcome, Fault> {
         let ProblemRun { index, toolkit, solutions, .. } = &self.problems[problem];
         let chosen = solutions[solution].solution;
         let compiling = || {
             (self.observer)(Event::Working { problem: *index, what: &format!("compiling {}", chosen.name) })
         };
-        let build = || {
-            toolkit.session.builder.build(
-                slot,
-                toolkit.problem,
-                &chosen.source,
-                self.options.flavor(),
-                &compiling,
-            )
-        };
+        let (builder, flavor) = (&toolkit.session.builder, self.options.flavor());
+        let build = || builder.build(slot, toolkit.problem, &chosen.source, flavor, &compiling);
         Ok(match self.builds[problem][solution].get_or_init(build).as_ref().map_err(Fault::clone)?.outcome {
             compile::Outcome::Ready(_) => Outcome::Done,
             compile::Outcome::CompileError => Outcome::CompileError,
@@ -161,8 +155,7 @@ impl Jobs<'_> {
     fn judge_case(
         &self,
         slot: &mut Slot<'_>,
-        problem: usize,
-        solution: usize,
+        (problem, solution): SolutionId,
         position: usize,
     ) -> Result<CaseResult, Fault> {
         let ProblemRun { index, toolkit, limits, solutions } = &self.problems[problem];

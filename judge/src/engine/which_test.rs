@@ -1,5 +1,6 @@
 //! Finds which test of an input of many failed. It says nothing unless that is certain.
 
+use super::explain::if_possible;
 use super::{HeldInput, parse_spec};
 use crate::base::diagnostic::Fault;
 use crate::base::text;
@@ -35,17 +36,13 @@ pub fn find(runner: &mut Runner, trial: Trial<'_>, failure: &mut CaseResult) -> 
     let (lines, of): (Vec<_>, _) = (input.split_inclusive(|&byte| byte == b'\n').collect(), starts.len());
     starts.push(lines.len());
     let tests = Tests { trial, lines, starts };
-    match tests.culprit(runner, &answer, failure, is_sure) {
-        Ok(Some(test)) => {
-            let mut excerpt = text::head(&mut &tests.text(test..test + 1)[..]).unwrap_or_default();
-            excerpt.lines.iter_mut().for_each(|line| line.number += tests.starts[test] as u64);
-            let detail = failure.detail_mut();
-            (detail.test, detail.test_input) = (Some(FailedTest { index: test + 1, of }), Some(excerpt));
-            Ok(())
-        }
-        Err(Fault::Interrupted) => Err(Fault::Interrupted),
-        Ok(None) | Err(_) => Ok(()),
+    if let Some(Some(test)) = if_possible(tests.culprit(runner, &answer, failure, is_sure))? {
+        let mut excerpt = text::head(&mut &tests.text(test..test + 1)[..]).unwrap_or_default();
+        excerpt.lines.iter_mut().for_each(|line| line.number += tests.starts[test] as u64);
+        let detail = failure.detail_mut();
+        (detail.test, detail.test_input) = (Some(FailedTest { index: test + 1, of }), Some(excerpt));
     }
+    Ok(())
 }
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {

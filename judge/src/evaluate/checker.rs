@@ -45,8 +45,13 @@ impl<'a> Checkers<'a> {
         &mut self.runs[0]
     }
 
-    pub fn has_checkers(&self) -> bool {
-        self.first_checker < self.runs.len()
+    /// Has the checkers judge what the interactor left in the file `name`, if it accepted.
+    pub fn check_written(&mut self, name: &str, input: &Input, result: &mut CaseResult) -> Result<(), Fault> {
+        if result.verdict != Verdict::Ac || self.first_checker == self.runs.len() {
+            return Ok(());
+        }
+        let written = self.first().written(name)?;
+        self.check(input, &written, result)
     }
 
     /// Asks each checker in turn, until one does not accept.
@@ -85,20 +90,11 @@ impl<'a> CheckerRun<'a> {
     ) -> Result<Self, Fault> {
         let worker = files::lease(runner, &tool.program, None)?;
         let mut run = Self { tool, args: &case.rules.checker_args, worker };
-        run.place(run.names()[2], answer)?;
+        run.place(if tool.protocol == Protocol::Cms { CMS_ANSWER } else { ANSWER }, answer)?;
         if tool.protocol == Protocol::Kattis {
             run.worker.folder().create_folder("feedback").map_err(unplaced)?;
         }
         Ok(run)
-    }
-
-    /// What the input, the output and the answer are called in its folder.
-    fn names(&self) -> [&'static str; 3] {
-        if self.tool.protocol == Protocol::Cms {
-            [CMS_INPUT, OUTPUT, CMS_ANSWER]
-        } else {
-            [INPUT, OUTPUT, ANSWER]
-        }
     }
 
     pub(super) fn place(&mut self, name: &str, content: &Input) -> Result<(), Fault> {
@@ -107,7 +103,7 @@ impl<'a> CheckerRun<'a> {
 
     /// Puts the input in place, and gives the command for it.
     pub(super) fn prepare(&mut self, input: &Input) -> Result<Command, Fault> {
-        self.place(self.names()[0], input)?;
+        self.place(if self.tool.protocol == Protocol::Cms { CMS_INPUT } else { INPUT }, input)?;
         let files = match self.tool.protocol {
             Protocol::Testlib => [INPUT, OUTPUT, ANSWER].map(PathBuf::from),
             Protocol::Cms => [CMS_INPUT, CMS_ANSWER, OUTPUT].map(PathBuf::from),

@@ -3,16 +3,13 @@
 use std::ffi::OsString;
 
 use super::checker::{CMS_INPUT, CheckerRun, Checkers, MANAGER_STDOUT, unplaced};
-use super::dialogue::{self, Dialogue, Recorder, SHORT_WAIT};
+use super::dialogue::{self, Dialogue, JURY, SHORT_WAIT};
 use super::protocol::Judgement;
 use super::{BuiltTool, Trial};
 use crate::base::diagnostic::Fault;
 use crate::base::units::Limits;
-use crate::exec::{self, Command, Facts, Hub, Input, Limit, Member, Pipe, Rest, Runner, Tap, WorkingFolder};
-use crate::model::{CaseResult, Channel, Communication, Side, Verdict};
-
-/// This is its position in the group. The copies follow.
-const MANAGER: usize = 0;
+use crate::exec::{self, Command, Facts, Hub, Input, Limit, Member, Rest, Runner, Tap, WorkingFolder};
+use crate::model::{CaseResult, Channel, Communication, Verdict};
 
 pub fn judge(
     trial: &Trial<'_>,
@@ -21,13 +18,10 @@ pub fn judge(
     input: &Input,
     checkers: &mut Checkers<'_>,
 ) -> Result<CaseResult, Fault> {
-    let mut result = dialogue::judge(trial, runner, |runner, command, recorder| {
-        converse(trial, task, runner, command, checkers.first(), input, recorder)
+    let mut result = dialogue::judge(trial, runner, |runner, command, tap| {
+        converse(trial, task, runner, command, checkers.first(), input, tap)
     })?;
-    if result.verdict == Verdict::Ac && checkers.has_checkers() {
-        let printed = checkers.first().written(MANAGER_STDOUT)?;
-        checkers.check(input, &printed, &mut result)?;
-    }
+    checkers.check_written(MANAGER_STDOUT, input, &mut result)?;
     trial.add_input(&mut result, input);
     Ok(result)
 }
@@ -39,7 +33,7 @@ fn converse(
     command: &Command,
     manager: &mut CheckerRun<'_>,
     input: &Input,
-    recorder: Option<&Recorder>,
+    tap: Option<Tap<'_>>,
 ) -> Result<Dialogue, Fault> {
     let tool = manager.tool;
     manager.place(CMS_INPUT, input)?;
@@ -58,20 +52,15 @@ fn converse(
     // The manager may read to the end of a copy's output, and then answer it.
     let command = &Command { may_hang_up: task.channel == Channel::Stdio, ..command.clone() };
     let mut workers = (0..task.copies).map(|_| trial.worker(runner)).collect::<Result<Vec<_>, _>>()?;
-    let number = |copy: usize| (task.copies > 1).then_some(copy);
-    let note = |Pipe { from, to }, bytes: &[u8]| {
-        let (side, member) = if from == MANAGER { (Side::Interactor, to) } else { (Side::Solution, from) };
-        recorder.into_iter().for_each(|recorder| recorder.note(side, number(member - 1), bytes));
-    };
     let mut running = task.copies;
     let mut copies = exec::run_star(
         Hub { member: Member { worker: &mut manager.worker, command: &own_command }, stdin: input, stdout },
         workers.iter_mut().map(|worker| Member { worker, command }).collect(),
         task.channel == Channel::Fifos,
-        recorder.is_some().then_some::<Tap<'_>>(&note),
+        tap,
         |member, facts, folder| match member {
-            MANAGER if judgement_of(facts, folder).verdict == Verdict::Ac => Rest::GoOn,
-            MANAGER => Rest::Stop,
+            JURY if judgement_of(facts, folder).verdict == Verdict::Ac => Rest::GoOn,
+            JURY => Rest::Stop,
             // Only what the manager does next can show whether it was the one that hung.
             _ if facts.limit == Some(Limit::Wall) => Rest::EndWithin(SHORT_WAIT),
             _ if !facts.succeeded() => Rest::Stop,
@@ -82,15 +71,15 @@ fn converse(
         },
     )?;
     workers.into_iter().for_each(|worker| runner.release(worker));
-    let interactor = copies.remove(MANAGER);
+    let interactor = copies.remove(JURY);
     let judgement = judgement_of(&interactor, manager.worker.folder());
     let (culprit, solution) = as_one(copies);
-    let lead = match culprit.and_then(number) {
+    let lead = match culprit.filter(|_| task.copies > 1) {
         _ if task.copies > 1 && solution.cpu > trial.limits.time => "all copies together: ".to_owned(),
         Some(copy) => format!("copy {copy}: "),
         None => String::new(),
     };
-    let was_relayed = task.channel == Channel::Fifos || recorder.is_some();
+    let was_relayed = task.channel == Channel::Fifos || tap.is_some();
     Ok(Dialogue { solution, interactor, judgement, lead, was_relayed })
 }
 

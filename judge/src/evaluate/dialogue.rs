@@ -8,9 +8,12 @@ use super::Trial;
 use super::protocol::Judgement;
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
-use crate::exec::{Command, Facts, Limit, Runner, Waiting};
-use crate::model::{CaseResult, Side, Utterance, Verdict};
+use crate::exec::{Command, Facts, Limit, Pipe, Runner, Tap, Waiting};
+use crate::model::{CaseResult, Side, Task, Utterance, Verdict};
 
+/// The interactor or the manager has this position in the group, so it is heard first if both sides end at
+/// once. The copies of the solution follow.
+pub const JURY: usize = 0;
 /// How long an interactor gets to end after a solution that failed, when its judgement matters little.
 pub const SHORT_WAIT: Duration = Duration::from_secs(3);
 /// The solution gets this many times the wall limit after a run in which the interactor took much of it.
@@ -35,20 +38,23 @@ pub fn outlasting(interactor: Command, solution: &Command) -> Command {
 pub fn judge(
     trial: &Trial<'_>,
     runner: &mut Runner,
-    mut converse: impl FnMut(&mut Runner, &Command, Option<&Recorder>) -> Result<Dialogue, Fault>,
+    mut converse: impl FnMut(&mut Runner, &Command, Option<Tap<'_>>) -> Result<Dialogue, Fault>,
 ) -> Result<CaseResult, Fault> {
+    let mut attempt = |command: &Command| {
+        let transcript = Mutex::new(Transcript::default());
+        let tap = |pipe, bytes: &[u8]| lock(&transcript).note(pipe, bytes, trial.whole);
+        converse(runner, command, trial.record.then_some(&tap)).map(|dialogue| (dialogue, transcript))
+    };
     let mut command = trial.command();
-    let new_recorder = || trial.record.then(|| Recorder::new(trial.whole));
-    let mut recorder = new_recorder();
-    let mut dialogue = converse(runner, &command, recorder.as_ref())?;
+    let (mut dialogue, mut transcript) = attempt(&command)?;
     let taken = dialogue.busy() * if dialogue.was_relayed { STRETCH } else { 1 };
     if dialogue.is_deadlocked() && taken > command.wall / STRETCH {
-        (command.wall, recorder) = (command.wall * STRETCH, new_recorder());
-        dialogue = converse(runner, &command, recorder.as_ref())?;
+        command.wall *= STRETCH;
+        (dialogue, transcript) = attempt(&command)?;
     }
     let mut result = trial.measured(runner, &dialogue.solution, &command);
     dialogue.blame(trial, &mut result);
-    recorder.into_iter().for_each(|recorder| recorder.add_to(&mut result));
+    lock(&transcript).add_to(trial, &mut result);
     Ok(result)
 }
 
@@ -115,60 +121,52 @@ impl Dialogue {
     }
 }
 
-/// Writes down the end of an interaction.
-pub struct Recorder {
-    last_lines: usize,
-    longest_line: usize,
-    transcript: Mutex<Transcript>,
-}
-
-/// Who spoke, and from or to which copy of the solution, if there are several.
-type Way = (Side, Option<usize>);
-
+/// The end of an interaction.
 #[derive(Default)]
 struct Transcript {
-    lines: VecDeque<(Way, Vec<u8>)>,
+    /// Each line comes with the positions of the member that spoke and of the one that listened.
+    lines: VecDeque<((usize, usize), Vec<u8>)>,
     left_out: u64,
     /// The jury's side sent raw integers, as a manager does to its stub. They tell a reader nothing.
     is_binary: bool,
 }
 
-impl Recorder {
-    fn new(whole: bool) -> Self {
-        let (last_lines, longest_line) = if whole { (10_000, 4 << 10) } else { (12, 200) };
-        Self { last_lines, longest_line, transcript: Mutex::default() }
-    }
-
-    pub fn note(&self, from: Side, copy: Option<usize>, bytes: &[u8]) {
-        let Transcript { lines, left_out, is_binary } = &mut *lock(&self.transcript);
-        *is_binary |= from == Side::Interactor && bytes.contains(&0);
+impl Transcript {
+    fn note(&mut self, Pipe { from, to }: Pipe, bytes: &[u8], whole: bool) {
+        let (last_lines, longest_line) = if whole { (10_000, 4 << 10) } else { (12, 200_usize) };
+        let Self { lines, left_out, is_binary } = self;
+        *is_binary |= from == JURY && bytes.contains(&0);
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let unfinished = lines.pop_back_if(|(way, line)| *way == (from, copy) && !line.ends_with(b"\n"));
+            let unfinished = lines.pop_back_if(|(way, line)| *way == (from, to) && !line.ends_with(b"\n"));
             let mut line = unfinished.map(|(_, line)| line).unwrap_or_default();
             let text = piece.strip_suffix(b"\n").unwrap_or(piece);
-            if let Some(room) = self.longest_line.checked_sub(line.len()) {
+            if let Some(room) = longest_line.checked_sub(line.len()) {
                 line.extend(text.iter().take(room));
                 line.extend(if text.len() > room { "…" } else { "" }.bytes());
             }
             line.extend(&piece[text.len()..]);
-            if lines.len() == self.last_lines {
+            if lines.len() == last_lines {
                 lines.pop_front();
                 *left_out += 1;
             }
-            lines.push_back(((from, copy), line));
+            lines.push_back(((from, to), line));
         }
     }
 
-    fn add_to(self, result: &mut CaseResult) {
-        let Transcript { lines, left_out, is_binary } = &*lock(&self.transcript);
-        if lines.is_empty() || *is_binary {
+    fn add_to(&self, trial: &Trial<'_>, result: &mut CaseResult) {
+        if self.lines.is_empty() || self.is_binary {
             return;
         }
-        let utterance = |&((from, copy), ref line): &(Way, Vec<u8>)| {
-            let copy = copy.map(|copy| format!("[{copy}] ")).unwrap_or_default();
+        let (jury, copies) = match trial.task {
+            Task::Communication(task) => (Side::Manager, task.copies),
+            _ => (Side::Interactor, 1),
+        };
+        let utterance = |&((from, to), ref line): &(_, Vec<u8>)| {
+            let (from, member) = if from == JURY { (jury, to) } else { (Side::Solution, from) };
+            let copy = if copies > 1 { format!("[{}] ", member - 1) } else { String::new() };
             Utterance { from, text: copy + String::from_utf8_lossy(line).lines().next().unwrap_or("") }
         };
-        result.detail_mut().transcript = lines.iter().map(utterance).collect();
-        result.detail_mut().transcript_left_out = (*left_out).try_into().ok();
+        result.detail_mut().transcript = self.lines.iter().map(utterance).collect();
+        result.detail_mut().transcript_left_out = self.left_out.try_into().ok();
     }
 }

@@ -156,9 +156,20 @@ impl ProblemResult {
         self.status = self.status.max(solution.status());
         self.solutions.push(solution);
     }
+
+    pub fn has_scores(&self) -> bool {
+        self.solutions.iter().any(|solution| solution.score.is_some())
+    }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// Nothing has been judged yet.
+impl Default for Verdict {
+    fn default() -> Self {
+        Self::Skip
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionResult {
     pub name: String,
     pub path: String,
@@ -219,7 +230,7 @@ pub struct BuildResult {
     pub log: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
     /// A sample is public, so `--hide-secret` leaves its contents in the reports.
@@ -258,27 +269,16 @@ impl CaseResult {
 
     /// A result with nothing measured.
     pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            sample: false,
-            verdict,
-            cpu_ms: 0.0,
-            wall_ms: 0.0,
-            memory_kib: 0,
-            cached: false,
-            message: message.into(),
-            mismatch: None,
-            credit: None,
-            near_limit: false,
-            detail: None,
-            transient: false,
-            thread_crash: None,
-        }
+        Self { name: name.to_owned(), verdict, message: message.into(), ..Self::default() }
     }
 
     /// The parts of the time limit and of the memory limit that it used.
     pub fn parts_of(&self, limits: Limits) -> (f64, f64) {
         (self.cpu_ms / millis(limits.time), (self.memory_kib << 10) as f64 / limits.memory as f64)
+    }
+
+    pub fn crash(&self) -> Option<&Crash> {
+        self.detail.as_ref()?.crash.as_ref()
     }
 
     pub fn detail_mut(&mut self) -> &mut Detail {
@@ -349,6 +349,9 @@ pub struct Utterance {
 pub enum Side {
     Solution,
     Interactor,
+    /// Scripts know only two sides.
+    #[serde(rename(serialize = "interactor"))]
+    Manager,
 }
 
 /// Where and why a program crashed.
@@ -377,7 +380,7 @@ pub struct Caller {
 #[derive(Debug)]
 pub enum Event<'a> {
     /// Work on a problem begins. Several may be under way at once.
-    Started { problem: usize, name: &'a str, solutions: &'a [&'a str], cases: usize },
+    Started { problem: usize, name: &'a str, runs: usize },
     /// Slow work that is no case: "compiling dp.rs", "validating inputs".
     Working { problem: usize, what: &'a str },
     /// These come in any order, and are not final: a case may yet turn out to be skipped.

@@ -7,8 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::folder::name_of;
 use crate::base::shell;
 use crate::base::units::count;
-use crate::model::DraftedSpec;
-use crate::model::{Added, FileAction, FileChange, Generated, Problem};
+use crate::model::{Added, DraftedSpec, FileAction, FileChange, Generated, Problem};
 
 const CASES_SHOWN: usize = 20;
 

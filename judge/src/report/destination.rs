@@ -142,12 +142,7 @@ impl Destination {
             }
             Self::Stream(path) => (path.as_path(), stream(open_stream(path)?, render)),
         };
-        match outcome {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Fault::file("write", path, &error))
-            }
-            _ => Ok(()),
-        }
+        super::despite_closed_pipe(outcome).map_err(|error| Fault::file("write", path, &error))
     }
 }
 

@@ -108,14 +108,11 @@ impl FailureLayout {
         lines.extend(detail.crash.iter().flat_map(|crash| self.crash(crash, &case.message)));
         lines.extend(self.excerpt(&input_title, input, digits, few));
         lines.extend(self.prose(Styled::indent(2), mismatch));
-        match (&detail.expected, &detail.output) {
-            (Some(expected), Some(output)) if case.mismatch.is_some() => {
-                lines.extend(self.diff(expected, output, digits));
-            }
-            (expected, output) => {
-                lines.extend(self.excerpt("expected", expected, digits, few));
-                lines.extend(self.excerpt("output", output, digits, self.room));
-            }
+        if let Some((expected, output)) = wording::compared(case) {
+            lines.extend(self.diff(expected, output, digits));
+        } else {
+            lines.extend(self.excerpt("expected", &detail.expected, digits, few));
+            lines.extend(self.excerpt("output", &detail.output, digits, self.room));
         }
         lines.extend(self.logs(detail, digits));
         lines
@@ -143,11 +140,8 @@ impl FailureLayout {
 
     fn crash(&self, crash: &Crash, message: &str) -> Vec<Styled> {
         let mut lines = self.prose(Styled::indent(2), wording::crash_cause(crash, message));
-        if let Some(place) = wording::crash_place(crash) {
-            lines.push(
-                Styled::new(Tone::Plain, "  at ").then(Tone::Strong, &clip(&place, 2 * self.width - 5)),
-            );
-        }
+        let place = wording::crash_place(crash).map(|place| clip(&place.to_string(), 2 * self.width - 5));
+        lines.extend(place.map(|place| Styled::new(Tone::Plain, "  at ").then(Tone::Strong, &place)));
         lines.extend(crash.code.iter().map(|code| {
             Styled::new(Tone::Faint, "    > ").then(Tone::Plain, &clip(code.trim(), self.fit(self.width - 6)))
         }));
@@ -213,16 +207,12 @@ impl FailureLayout {
 
     fn transcript(&self, transcript: &[Utterance], is_whole: bool) -> Vec<Styled> {
         let mut lines = Vec::new();
-        for utterance in transcript {
-            let (tone, speaker) = match utterance.from {
-                Side::Solution => (Tone::Advice, "      solution > "),
-                Side::Interactor => (Tone::Faint, "    interactor > "),
-            };
-            let line = |text| {
-                Styled::new(tone, speaker)
-                    .then(Tone::Plain, &clip(text, self.fit(self.width - speaker.len())))
-            };
-            lines.extend(utterance.text.strip_suffix('\n').unwrap_or(&utterance.text).split('\n').map(line));
+        for Utterance { from, text } in transcript {
+            let tone = if *from == Side::Solution { Tone::Advice } else { Tone::Faint };
+            let speaker = Styled::new(tone, &format!("{:>14} > ", wording::speaker(*from)));
+            let room = self.fit(self.width - speaker.width());
+            let said = text.strip_suffix('\n').unwrap_or(text).split('\n');
+            lines.extend(said.map(|line| speaker.clone().then(Tone::Plain, &clip(line, room))));
         }
         if !lines.is_empty() {
             let title = if self.room == ALL && is_whole { "transcript" } else { "end of the transcript" };

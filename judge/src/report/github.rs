@@ -18,10 +18,8 @@ const SUMMARY_BYTES: usize = 1 << 20;
 
 /// The workflow commands that annotate the failures, errors and warnings.
 pub fn annotations(report: &Report) -> String {
-    let failures = report.problems.iter().flat_map(|problem| {
-        let unexpected = wording::unexpected(problem);
-        unexpected.map(move |solution| failure(problem, solution))
-    });
+    let problems = report.problems.iter();
+    let failures = problems.flat_map(|problem| wording::unexpected(problem).map(|it| failure(problem, it)));
     let of_level = |level| wording::diagnostics(report, level).map(diagnostic);
     let errors = of_level(Level::Error).chain(failures).take(MOST_ANNOTATIONS);
     errors.chain(of_level(Level::Warning).take(MOST_ANNOTATIONS)).collect()
@@ -55,7 +53,7 @@ fn append_summary(report: &Report, path: &Path) -> io::Result<()> {
 fn diagnostic((problem, diagnostic): (Option<&str>, &Diagnostic)) -> String {
     let mut properties = Vec::new();
     if let Some(place) = &diagnostic.place {
-        properties.push(("file", with_slashes(&in_repository(Path::new(&place.file)))));
+        properties.push(("file", in_repository(Path::new(&place.file))));
         properties.push(("line", place.line.to_string()));
         properties.extend(place.column.map(|column| ("col", column.to_string())));
     }
@@ -64,26 +62,24 @@ fn diagnostic((problem, diagnostic): (Option<&str>, &Diagnostic)) -> String {
 }
 
 fn failure(problem: &ProblemResult, solution: &SolutionResult) -> String {
-    let crash = wording::main_failure(solution).and_then(|case| case.detail.as_ref()?.crash.as_ref());
-    let file_name = Path::new(&solution.path).file_name();
-    let in_this_file =
-        crash.filter(|crash| crash.file.as_ref().is_none_or(|file| Path::new(file).file_name() == file_name));
-    let line = in_this_file.and_then(|crash| crash.line).unwrap_or(1).to_string();
-    let file = in_repository(Path::new(&solution.path));
+    let path = Path::new(&solution.path);
+    let place = wording::main_failure(solution).and_then(|case| wording::crash_place(case.crash()?));
+    let in_this_file = place.filter(|place| Path::new(&place.file).file_name() == path.file_name());
+    let (file, line) = (in_repository(path), in_this_file.map_or(1, |place| place.line).to_string());
     let title = format!("{}: {}", problem.name, wording::outcome(solution));
     let explanation = plain(&terminal::explain(solution, FILE_WIDTH, false)[0]);
-    command("error", &[("file", with_slashes(&file)), ("line", line), ("title", title)], &explanation)
+    command("error", &[("file", file), ("line", line), ("title", title)], &explanation)
 }
 
 /// The path from the root of the checkout that holds the file, wherever that was checked out.
-fn in_repository(path: &Path) -> PathBuf {
+fn in_repository(path: &Path) -> String {
     let within = || {
         let folder = folder_of(path).real_path().ok()?;
         let checkout = checkout_of(&folder).map(Path::to_owned);
         let root = checkout.or_else(|| Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).real_path().ok())?;
         Some(folder.strip_prefix(root).ok()?.join(path.file_name()?))
     };
-    within().unwrap_or_else(|| path.to_owned())
+    with_slashes(within().as_deref().unwrap_or(path))
 }
 
 fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {

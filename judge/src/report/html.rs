@@ -1,21 +1,21 @@
 //! The HTML report: one file that loads nothing, and reads without its script too.
 //!
-//! The types here are what the template shows. It escapes markup; control codes are spelt out here.
+//! The template escapes markup. Raw text also goes through [`inert`] or [`paragraph`], which spell out
+//! control codes.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use askama::Template;
 
-use super::chart::{Chart, charts};
-use super::diff::{Cell, Piece};
+use super::diff::{AlignedLines, Cell};
 use super::safe::inert;
 use super::wording::Figures;
-use super::{class, diff, safe, table, terminal, wording};
+use super::{chart, class, diff, safe, table, terminal, wording};
 use crate::base::diagnostic::{Level, Status};
 use crate::base::units::show_millis;
 use crate::model::{
-    CaseResult, Class, Detail, Excerpt, Mark, ProblemResult, Purpose, Report, Section, Side, SolutionResult,
-    Verdict,
+    CaseResult, Detail, Excerpt, ProblemResult, Purpose, Report, Section, SolutionResult, Verdict,
 };
 
 /// The page wraps lines rather than cut them, so this is wider than any line of an excerpt.
@@ -24,29 +24,15 @@ const COLUMNS: usize = 1 << 14;
 const MOST_LARGE_MARKS: usize = 120;
 
 pub fn write(report: &Report, to: &mut dyn Write) -> io::Result<()> {
-    write_page(report, None, to)
+    Page { report, summary: wording::summary(report), is_feedback: false }.write(to)
 }
 
-/// The page for the one student of `report`.
-pub fn write_feedback(report: &Report, to: &mut dyn Write) -> io::Result<()> {
-    let own = report.class.as_ref().and_then(|all| Some(class::own_summary(all, all.students.first()?)));
-    write_page(report, own, to)
-}
-
-fn write_page(report: &Report, own_summary: Option<String>, to: &mut dyn Write) -> io::Result<()> {
-    let page = Page {
-        ok: report.ok,
-        is_feedback: own_summary.is_some(),
-        marks: report.class.as_ref().map(MarksView::new),
-        verifying: report.command == Purpose::Verify,
-        summary: inert(&own_summary.unwrap_or_else(|| wording::summary(report))),
-        sandbox: report.sandbox.name(),
-        errors: paragraphs(&report.diagnostics.texts(Level::Error)),
-        warnings: paragraphs(&report.diagnostics.texts(Level::Warning)),
-        results: &report.problems,
-    };
-    page.write_into(to)?;
-    to.write_all(b"\n")
+/// The page for the student at this index of the report's class.
+pub fn write_feedback(report: &Report, student: usize, to: &mut dyn Write) -> io::Result<()> {
+    let all = report.class.as_ref().expect("only `grade` asks for feedback");
+    let student = &all.students[student];
+    let (own, summary) = (class::own_report(report, all, student), class::own_summary(all, student));
+    Page { report: &own, summary, is_feedback: true }.write(to)
 }
 
 /// Whether a file that starts with `head` is such a report.
@@ -57,185 +43,77 @@ pub fn is_report(head: &str) -> bool {
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
 struct Page<'a> {
-    ok: bool,
-    is_feedback: bool,
-    marks: Option<MarksView>,
-    verifying: bool,
+    report: &'a Report,
     summary: String,
-    sandbox: &'static str,
-    errors: Vec<String>,
-    warnings: Vec<String>,
-    results: &'a [ProblemResult],
+    is_feedback: bool,
 }
 
 impl Page<'_> {
     const STYLE: &'static str = include_str!("../../templates/report.css");
     const SCRIPT: &'static str = include_str!("../../templates/report.js");
 
-    /// They are made one at a time, so that memory does not grow with their number.
-    fn problems(&self) -> impl Iterator<Item = ProblemView> {
-        self.results.iter().enumerate().map(|(index, problem)| ProblemView::new(index, problem))
-    }
-
-    /// Each problem's name, and whether all is well with it.
-    fn contents(&self) -> impl Iterator<Item = (String, bool)> {
-        self.results.iter().map(|problem| (inert(&problem.name), problem.status == Status::Success))
+    fn write(&self, to: &mut dyn Write) -> io::Result<()> {
+        self.write_into(to)?;
+        to.write_all(b"\n")
     }
 }
 
-/// The overview of a class.
-struct MarksView {
-    /// One for each problem, and one for the total.
-    worths: Vec<String>,
-    students: Vec<StudentView>,
-    legend: String,
-    /// The level and the text of each.
-    remarks: Vec<(&'static str, String)>,
-}
-
-struct StudentView {
-    name: String,
-    cells: Vec<MarkCell>,
-    total: String,
-}
-
-struct MarkCell {
-    text: String,
-    shade: Verdict,
-    /// The id of the solution that counts.
-    solution: Option<String>,
-}
-
-impl MarksView {
-    fn new(all: &Class) -> Self {
-        let cell = |(problem, mark): (usize, &Mark)| MarkCell {
-            text: class::cell(mark),
-            shade: class::shade(mark),
-            solution: mark.solutions.first().map(|&row| solution_id(problem, row)),
-        };
-        let students = all.students.iter().map(|student| StudentView {
-            name: inert(&student.name),
-            cells: student.marks.iter().enumerate().map(cell).collect(),
-            total: class::figure(student.total),
-        });
-        Self {
-            worths: class::worths(all),
-            students: students.collect(),
-            legend: class::legend(all),
-            remarks: class::remarks(all)
-                .map(|it| (wording::label(it.level), paragraph(&it.to_string())))
-                .collect(),
-        }
-    }
-}
-
-fn solution_id(problem: usize, row: usize) -> String {
+fn solution_id(problem: impl Display, row: impl Display) -> String {
     format!("p{problem}s{row}")
 }
 
-struct ProblemView {
-    name: String,
-    limits: String,
-    errors: Vec<String>,
-    warnings: Vec<String>,
-    notes: Vec<String>,
-    scored: bool,
-    dense: bool,
-    /// Each has a column of the matrix.
-    sections: Vec<SectionView>,
-    solutions: Vec<SolutionView>,
-    charts: Vec<Chart>,
+/// A problem's solutions by its cases. One is made at a time, so that memory does not grow with their number.
+struct Matrix<'a> {
+    is_dense: bool,
+    /// Each section has a column, with its share of the cases in per cent.
+    columns: Vec<(String, usize)>,
+    rows: Vec<Row<'a>>,
 }
 
-struct SectionView {
-    name: String,
-    /// Its share of the cases, in per cent.
-    share: usize,
-}
-
-impl ProblemView {
-    fn new(index: usize, problem: &ProblemResult) -> Self {
+impl<'a> Matrix<'a> {
+    fn new(index: usize, problem: &'a ProblemResult) -> Self {
         let count = wording::case_count(problem);
         let whole = [Section { name: "cases".to_owned(), cases: (0..count).collect() }];
         let sections = if problem.sections.is_empty() { &whole } else { &problem.sections[..] };
-        let view =
-            |it: &Section| SectionView { name: inert(&it.name), share: 100 * it.cases.len() / count.max(1) };
-        let solutions = problem.solutions.iter().enumerate();
-        Self {
-            name: inert(&problem.name),
-            limits: wording::limits(problem),
-            errors: paragraphs(&problem.diagnostics.texts(Level::Error)),
-            warnings: paragraphs(&problem.diagnostics.texts(Level::Warning)),
-            notes: paragraphs(&terminal::remarks(problem)),
-            dense: count > MOST_LARGE_MARKS,
-            sections: sections.iter().map(view).collect(),
-            scored: problem.solutions.iter().any(|solution| solution.score.is_some()),
-            solutions: solutions
-                .map(|(row, solution)| SolutionView::new(&solution_id(index, row), solution, sections))
-                .collect(),
-            charts: charts(problem),
-        }
+        let columns = sections.iter().map(|it| (inert(&it.name), 100 * it.cases.len() / count.max(1)));
+        let row = |(row, solution)| Row::new(solution_id(index, row), solution, sections);
+        let rows = problem.solutions.iter().enumerate().map(row).collect();
+        Self { is_dense: count > MOST_LARGE_MARKS, columns: columns.collect(), rows }
     }
 }
 
-struct SolutionView {
+struct Row<'a> {
     id: String,
-    name: String,
-    verdict: Verdict,
-    expected: String,
+    solution: &'a SolutionResult,
     unexpected: bool,
-    outcome: String,
-    figures: Figures,
     /// The scores of the groups that have no section.
     groups: String,
     sections: Vec<MatrixSection>,
-    message: String,
-    log: String,
-    main_failure: Option<Failure>,
+    main_failure: Option<Failure<'a>>,
     /// The failures other than the main one.
-    failures: Vec<Failure>,
-    rerun: Option<String>,
+    failures: Vec<Failure<'a>>,
 }
 
-impl SolutionView {
-    fn new(id: &str, solution: &SolutionResult, sections: &[Section]) -> Self {
+impl<'a> Row<'a> {
+    fn new(id: String, solution: &'a SolutionResult, sections: &[Section]) -> Self {
+        let failure_id =
+            |index: usize, case: &CaseResult| case.verdict.is_failure().then(|| format!("{id}c{index}"));
+        let failure = |(index, case)| Some(Failure::new(failure_id(index, case)?, case));
+        let mut failures: Vec<_> = solution.cases.iter().enumerate().filter_map(failure).collect();
         let unexpected = wording::needs_explaining(solution);
         let to_blame = wording::main_failure(solution).filter(|_| unexpected);
-        let (mut marks, mut main_failure, mut failures) = (Vec::new(), None, Vec::new());
-        for (index, case) in solution.cases.iter().enumerate() {
-            let id = case.verdict.is_failure().then(|| format!("{id}c{index}"));
-            match id.clone().map(|id| Failure::new(id, case)) {
-                failure if to_blame.is_some_and(|to_blame| std::ptr::eq(to_blame, case)) => {
-                    main_failure = failure
-                }
-                failure => failures.extend(failure),
-            }
-            marks.push(Some(MatrixCell::new(case, id)));
-        }
+        let main_failure =
+            to_blame.and_then(|case| failures.extract_if(.., |it| std::ptr::eq(it.case, case)).next());
+        let mark = |&index: &usize| {
+            solution.cases.get(index).map(|case| MatrixCell::new(case, failure_id(index, case)))
+        };
         let section = |Section { name, cases }: &Section| {
-            let group = solution.groups.iter().find(|group| group.name == *name);
-            MatrixSection {
-                marks: cases.iter().filter_map(|&case| marks.get_mut(case)?.take()).collect(),
-                score: group.map(wording::group_score).unwrap_or_default(),
-            }
+            let score = solution.groups.iter().find(|group| group.name == *name).map(wording::group_score);
+            MatrixSection { marks: cases.iter().filter_map(mark).collect(), score: score.unwrap_or_default() }
         };
         let others = solution.groups.iter().filter(|group| sections.iter().all(|it| it.name != group.name));
-        Self {
-            id: id.to_owned(),
-            name: inert(&solution.name),
-            verdict: solution.verdict,
-            expected: wording::expected(solution),
-            unexpected,
-            outcome: inert(&wording::outcome(solution)),
-            figures: Figures::of(solution),
-            groups: inert(&wording::groups(others)),
-            sections: sections.iter().map(section).collect(),
-            message: paragraph(&solution.message),
-            log: if solution.cases.is_empty() { paragraph(&solution.build.log) } else { String::new() },
-            main_failure,
-            failures,
-            rerun: solution.rerun.as_deref().map(inert),
-        }
+        let (groups, sections) = (inert(&wording::groups(others)), sections.iter().map(section).collect());
+        Self { id, solution, unexpected, groups, sections, main_failure, failures }
     }
 }
 
@@ -272,20 +150,19 @@ impl MatrixCell {
     }
 }
 
-struct Failure {
+struct Failure<'a> {
     id: String,
-    name: String,
-    verdict: Verdict,
+    case: &'a CaseResult,
     path: String,
     sentences: Vec<String>,
     listings: Vec<TextBlock>,
-    diff: Vec<DiffRow>,
+    diff: Vec<AlignedLines>,
     stderr: Option<TextBlock>,
     hint: Option<String>,
 }
 
-impl Failure {
-    fn new(id: String, case: &CaseResult) -> Self {
+impl<'a> Failure<'a> {
+    fn new(id: String, case: &'a CaseResult) -> Self {
         let no_detail = Detail::default();
         let detail = case.detail.as_deref().unwrap_or(&no_detail);
         let mut sentences = vec![case.message.clone()];
@@ -301,32 +178,22 @@ impl Failure {
         }
         sentences.retain(|sentence| !sentence.trim().is_empty());
 
-        let diff = match (&detail.expected, &detail.output) {
-            (Some(expected), Some(output)) if case.mismatch.is_some() => diff::rows(expected, output),
-            (expected, output) => {
-                listings.extend(TextBlock::of("expected", expected.as_ref()));
-                listings.extend(TextBlock::of("output", output.as_ref()));
-                Vec::new()
-            }
-        };
+        let diff = wording::compared(case).map(|(expected, output)| diff::rows(expected, output));
+        if diff.is_none() {
+            listings.extend(TextBlock::of("expected", detail.expected.as_ref()));
+            listings.extend(TextBlock::of("output", detail.output.as_ref()));
+        }
         if !detail.transcript.is_empty() {
-            let lines = detail.transcript.iter().map(|utterance| {
-                let speaker = if utterance.from == Side::Solution { "solution" } else { "interactor" };
-                (speaker.to_owned(), paragraph(&utterance.text))
-            });
+            let lines = detail
+                .transcript
+                .iter()
+                .map(|it| (wording::speaker(it.from).to_owned(), paragraph(&it.text)));
             listings.push(TextBlock { title: "end of the transcript".to_owned(), lines: lines.collect() });
         }
-        Self {
-            id,
-            name: inert(&case.name),
-            verdict: case.verdict,
-            path: inert(&detail.input_path),
-            sentences: paragraphs(&sentences),
-            listings,
-            diff: diff.into_iter().map(DiffRow::new).collect(),
-            stderr: TextBlock::of("stderr", detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty())),
-            hint: detail.hint.as_deref().map(paragraph),
-        }
+        let stderr =
+            TextBlock::of("stderr", detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty()));
+        let (path, hint) = (inert(&detail.input_path), detail.hint.clone());
+        Self { id, case, path, sentences, listings, diff: diff.unwrap_or_default(), stderr, hint }
     }
 }
 
@@ -353,32 +220,6 @@ impl TextBlock {
     }
 }
 
-struct DiffRow {
-    expected: Option<DiffLine>,
-    output: Option<DiffLine>,
-    differs: bool,
-}
-
-struct DiffLine {
-    number: u64,
-    pieces: Vec<Piece>,
-}
-
-impl DiffRow {
-    fn new(row: diff::AlignedLines) -> Self {
-        let disarmed = |piece: Piece| Piece { text: safe::disarm(&piece.text).into_owned(), ..piece };
-        let line = |cell: Cell| DiffLine {
-            number: cell.number,
-            pieces: cell.window(COLUMNS).into_iter().map(disarmed).collect(),
-        };
-        Self { expected: row.expected.map(line), output: row.output.map(line), differs: row.differs }
-    }
-}
-
 fn paragraph(text: &str) -> String {
     text.trim_end().lines().map(|line| inert(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
-}
-
-fn paragraphs(texts: &[String]) -> Vec<String> {
-    texts.iter().map(|text| paragraph(text)).collect()
 }

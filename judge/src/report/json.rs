@@ -43,16 +43,10 @@ impl Write for Escaper<'_> {
     fn flush(&mut self) -> io::Result<()> {
         let text = str::from_utf8(&self.pending).map_err(io::Error::other)?;
         let text = safe::respell(text, safe::command_marks(text, true), escape);
-        if text.is_ascii() && !text.contains('\x7f') {
-            self.to.write_all(text.as_bytes())?;
-        } else {
-            let mut done = 0;
-            for (at, c) in text.char_indices().filter(|(_, c)| *c != '\n' && is_invisible(*c)) {
-                write!(self.to, "{}{}", &text[done..at], escape(c))?;
-                done = at + c.len_utf8();
-            }
-            self.to.write_all(text[done..].as_bytes())?;
-        }
+        let is_plain = text.is_ascii() && !text.contains('\x7f');
+        let unusual = text.char_indices().take_while(|_| !is_plain);
+        let invisible = unusual.filter(|&(_, c)| c != '\n' && is_invisible(c)).map(|(at, _)| at);
+        self.to.write_all(safe::respell(&text, invisible.collect(), escape).as_bytes())?;
         self.pending.clear();
         Ok(())
     }

@@ -30,10 +30,8 @@ pub fn write(report: &Report, for_gitlab: bool, to: &mut dyn Write) -> io::Resul
     }
     if junit.test_suites.is_empty() {
         // Jenkins fails a build whose report holds no test.
-        let mut status = TestCaseStatus::skipped();
-        status.set_message(inert(&wording::summary(report)));
         let mut suite = TestSuite::new("judge");
-        suite.add_test_case(test("judge", "nothing to judge", status));
+        suite.add_test_case(test("judge", "nothing to judge", skipped(&wording::summary(report))));
         junit.add_test_suite(suite);
     }
     let xml = junit.to_string().map_err(io::Error::other)?;
@@ -68,8 +66,7 @@ fn suite(problem: &ProblemResult, solution: &SolutionResult, for_gitlab: bool) -
     if unexplained || solution.cases.is_empty() {
         let status = match solution.verdict {
             _ if unexplained => {
-                let text = plain(&terminal::explain(solution, FILE_WIDTH, false).concat());
-                failed(solution.verdict, &wording::outcome(solution), &text)
+                failed(solution.verdict, &wording::outcome(solution), &terminal::explanation(solution))
             }
             Verdict::Skip => skipped(&solution.message),
             _ => TestCaseStatus::success(),

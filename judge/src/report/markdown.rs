@@ -35,11 +35,8 @@ pub fn is_report(head: &str) -> bool {
 pub fn render(report: &Report, most_bytes: usize) -> String {
     let room = most_bytes.saturating_sub(RESERVE);
     let icon = if report.ok { "✅" } else { "❌" };
-    let text = format!("## {icon} {}\n\n", escape(&clip(&wording::summary(report), 200)));
-    let mut page = MarkdownPage { text };
-
-    let errors = diagnostics(report, Level::Error);
-    page.add("", errors, "error", room / 4);
+    let mut page = format!("## {icon} {}\n\n", escape(&clip(&wording::summary(report), 200)));
+    add(&mut page, "", diagnostics(report, Level::Error), "error", room / 4);
 
     let all =
         report.problems.iter().flat_map(|problem| problem.solutions.iter().map(move |one| (problem, one)));
@@ -47,47 +44,45 @@ pub fn render(report: &Report, most_bytes: usize) -> String {
         all.partition(|(_, solution)| wording::needs_explaining(solution));
     let table = Table {
         expected: report.command == Purpose::Verify,
-        score: unexpected.iter().chain(&rest).any(|(_, solution)| solution.score.is_some()),
+        score: report.problems.iter().any(ProblemResult::has_scores),
     };
     let rows = unexpected.iter().chain(&rest).map(|(problem, solution)| table.row(problem, solution));
-    page.add(&table.head(), rows, "solution", if unexpected.is_empty() { room * 7 / 8 } else { room / 2 });
+    add(
+        &mut page,
+        &table.head(),
+        rows,
+        "solution",
+        if unexpected.is_empty() { room * 7 / 8 } else { room / 2 },
+    );
 
     let failures = unexpected.iter().map(|(problem, solution)| {
-        let explanation = plain(&terminal::explain(solution, FILE_WIDTH, false).concat());
+        let explanation = terminal::explanation(solution);
         format!("### {}: {}\n\n{}", code(&problem.name), code(&solution.name), fenced(&explanation))
     });
-    page.add("", failures, "failure", room * 7 / 8);
+    add(&mut page, "", failures, "failure", room * 7 / 8);
 
     let notes = report.problems.iter().flat_map(|problem| {
         terminal::remarks(problem).into_iter().map(|note| message(Level::Note, Some(&problem.name), &note))
     });
-    page.add("", diagnostics(report, Level::Warning).chain(notes), "remark", room);
-    page.text
+    add(&mut page, "", diagnostics(report, Level::Warning).chain(notes), "remark", room);
+    page
 }
 
-struct MarkdownPage {
-    text: String,
-}
-
-impl MarkdownPage {
-    /// Adds whole parts while the page stays within `limit` bytes.
-    fn add(&mut self, mut head: &str, mut parts: impl Iterator<Item = String>, noun: &str, limit: usize) {
-        let mut left_out = 0;
-        while let Some(part) = parts.next() {
-            if self.text.len() + head.len() + part.len() > limit {
-                left_out = 1 + parts.count();
-                break;
-            }
-            self.text.push_str(std::mem::take(&mut head));
-            self.text.push_str(&part);
+/// Adds whole parts while the page stays within `limit` bytes.
+fn add(page: &mut String, mut head: &str, mut parts: impl Iterator<Item = String>, noun: &str, limit: usize) {
+    let mut left_out = 0;
+    while let Some(part) = parts.next() {
+        if page.len() + head.len() + part.len() > limit {
+            left_out = 1 + parts.count();
+            break;
         }
-        if !self.text.ends_with("\n\n") {
-            self.text.push('\n');
-        }
-        if left_out > 0 {
-            let what = count(left_out, &format!("more {noun}"));
-            self.text.push_str(&format!("*{what} did not fit; see the log.*\n\n"));
-        }
+        page.extend([std::mem::take(&mut head), &part]);
+    }
+    if !page.ends_with("\n\n") {
+        page.push('\n');
+    }
+    if left_out > 0 {
+        *page += &format!("*{} did not fit; see the log.*\n\n", count(left_out, &format!("more {noun}")));
     }
 }
 

@@ -49,7 +49,6 @@ pub use self::stress::StressReporter;
 use self::styled::Styled;
 pub use self::terminal::Verbosity;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::model::CaseResult;
 
 /// The width of explanations in a report, where no terminal sets one.
 const FILE_WIDTH: usize = 100;
@@ -71,23 +70,14 @@ pub fn print_status(message: &str) {
     Console::stdout().paragraph(Styled::default(), message);
 }
 
-/// Prints on stdout how `solution` failed on a case, with the input and the diff.
-pub fn print_failure(solution: &str, case: &CaseResult) {
-    let console = Console::stdout();
-    console.print(&terminal::explain_case(solution, case, console.width, false));
-}
-
-/// Prints a command on stdout after `label`, on one line so that it can be copied.
-pub fn print_command(label: &str, command: &str) {
-    Console::stdout().print(&[Styled::new(styled::Tone::Faint, label).then(styled::Tone::Plain, command)]);
-}
-
-/// Prints data on stdout as it is. A reader that has had enough is no fault.
+/// Prints data on stdout as it is.
 pub fn print_raw(bytes: &[u8]) -> Result<(), Fault> {
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Fault::system("print", &error)),
-        _ => Ok(()),
-    }
+    despite_closed_pipe(io::stdout().write_all(bytes)).map_err(|error| Fault::system("print", &error))
+}
+
+/// A reader that has had enough is no fault.
+pub fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Prints on stderr, faintly, what the judge itself is doing.

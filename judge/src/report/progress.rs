@@ -1,10 +1,9 @@
 //! The live line on a terminal. An event only updates a count; a timer draws.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::io::{self};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fmt, io};
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
@@ -91,9 +90,9 @@ struct Tally {
 impl Judging {
     pub fn record(&mut self, event: &Event<'_>) {
         match *event {
-            Event::Started { problem, name, solutions, cases } => {
+            Event::Started { problem, name, runs } => {
                 let tally = self.problems.entry(problem).or_default();
-                (tally.name, tally.total) = (name.to_owned(), solutions.len() * cases);
+                (tally.name, tally.total) = (name.to_owned(), runs);
             }
             Event::Working { problem, what } => {
                 what.clone_into(&mut self.problems.entry(problem).or_default().activity)

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::console::Console;
 use super::destination::{Destination, ReadAs};
 use super::progress::{Judging, Live};
 use super::terminal::{Terminal, Verbosity};
-use super::{class, csv, github, html, json, junit, markdown, safe, secret};
+use super::{csv, github, html, json, junit, markdown, safe, secret};
 use crate::base::diagnostic::Fault;
 use crate::model::{Event, Purpose, Report, Student};
 
@@ -19,6 +19,8 @@ pub enum ReportFormat {
     Markdown,
     Html,
     Csv,
+    /// The page for the student at this index of the class.
+    Feedback(usize),
 }
 
 impl ReportFormat {
@@ -29,6 +31,7 @@ impl ReportFormat {
             Self::Markdown => "--markdown",
             Self::Html => "--html",
             Self::Csv => "--csv",
+            Self::Feedback(_) => "--feedback",
         }
     }
 
@@ -39,6 +42,7 @@ impl ReportFormat {
             Self::Markdown => markdown::write(report, to),
             Self::Html => html::write(report, to),
             Self::Csv => csv::write(report, to),
+            Self::Feedback(student) => html::write_feedback(report, student, to),
         }
     }
 }
@@ -51,18 +55,9 @@ pub struct ReportSettings {
     pub read_as: ReadAs,
 }
 
-struct ReportOutput {
-    format: ReportFormat,
-    destination: Destination,
-    /// The destination was refused after the call's inputs became known.
-    is_withdrawn: AtomicBool,
-}
-
 pub struct Reporter {
     terminal: Terminal,
-    outputs: Vec<ReportOutput>,
-    /// Where each student's page goes, in the order of the class.
-    feedback: Vec<Option<Destination>>,
+    outputs: Vec<(ReportFormat, Destination)>,
     hide_secret: bool,
     read_as: ReadAs,
     progress: Option<Live<Judging>>,
@@ -74,20 +69,12 @@ impl Reporter {
     pub fn new(settings: impl Into<ReportSettings>, purpose: Purpose) -> Result<Self, Fault> {
         let ReportSettings { reports, hide_secret, verbosity, colour, read_as } = settings.into();
         colour.write_global();
-        let mut outputs: Vec<ReportOutput> = Vec::new();
-        for (format, path) in reports {
-            let destination = Destination::new(format.flag(), &path)?;
-            if let Some(other) = outputs.iter().find(|other| other.destination.clashes_with(&destination)) {
-                let place = if destination == Destination::Stdout { Path::new("stdout") } else { &path };
-                return Err(clash(other.format.flag(), format.flag(), place));
-            }
-            outputs.push(ReportOutput { format, destination, is_withdrawn: AtomicBool::new(false) });
-        }
-        let console = Console::beside(outputs.iter().map(|output| &output.destination));
+        let mut outputs = Vec::new();
+        reports.iter().try_for_each(|(format, path)| add_output(&mut outputs, *format, path))?;
+        let console = Console::beside(outputs.iter().map(|(_, destination)| destination));
         Ok(Self {
             terminal: Terminal { console, purpose, verbosity },
             outputs,
-            feedback: Vec::new(),
             hide_secret,
             read_as,
             progress: (!matches!(verbosity, Verbosity::Quiet | Verbosity::Short))
@@ -99,42 +86,35 @@ impl Reporter {
     /// Asks for a page in `folder` for each of the `students`, and gives their paths.
     /// It fails if one could not or may not be written.
     pub fn add_feedback(&mut self, folder: &Path, students: &[Student]) -> Result<Vec<PathBuf>, Fault> {
-        let mut paths = Vec::new();
-        for student in students {
+        let page = |(index, student): (usize, &Student)| {
             let path = folder.join(format!("{}.html", student.file_stem));
-            let page = Destination::new("--feedback", &path)?;
-            if let Some(other) = self.outputs.iter().find(|other| other.destination.clashes_with(&page)) {
-                return Err(clash(other.format.flag(), "--feedback", &path));
-            }
-            self.feedback.push(Some(page));
-            paths.push(path);
-        }
-        Ok(paths)
+            add_output(&mut self.outputs, ReportFormat::Feedback(index), &path).map(|()| path)
+        };
+        students.iter().enumerate().map(page).collect()
     }
 
     /// The report or the page at `path` will not be written.
     pub fn withdraw(&mut self, path: &Path) {
-        self.outputs.retain(|output| !output.destination.is_file_named(path));
-        self.feedback.iter_mut().for_each(|page| drop(page.take_if(|page| page.is_file_named(path))));
+        self.outputs.retain(|(_, destination)| !destination.is_file_named(path));
     }
 
     /// Refuses each report that would replace a file among `inputs`, or become part of a folder among
     /// them. Such a report is not written, but the others still are.
-    pub fn protect(&self, inputs: &[&Path]) -> Result<(), Fault> {
-        self.withdraw_unless(|destination| destination.protect(inputs, self.read_as))
+    pub fn protect(&mut self, inputs: &[&Path]) -> Result<(), Fault> {
+        let read_as = self.read_as;
+        self.withdraw_unless(|destination| destination.protect(inputs, read_as))
     }
 
     /// As [`Self::protect`] for `judge merge`, which replaces no shard's report, given or not.
-    pub fn protect_shards(&self, shards: &[impl AsRef<Path>]) -> Result<(), Fault> {
-        let shards: Vec<&Path> = shards.iter().map(AsRef::as_ref).collect();
-        self.withdraw_unless(|to| to.protect_shard().and_then(|()| to.protect(&shards, self.read_as)))
+    pub fn protect_shards(&mut self, shards: &[PathBuf]) -> Result<(), Fault> {
+        let (shards, read_as) = (Vec::from_iter(shards.iter().map(PathBuf::as_path)), self.read_as);
+        self.withdraw_unless(|to| to.protect_shard().and_then(|()| to.protect(&shards, read_as)))
     }
 
-    fn withdraw_unless(&self, check: impl Fn(&Destination) -> Result<(), Fault>) -> Result<(), Fault> {
-        let check = |output: &ReportOutput| {
-            check(&output.destination).inspect_err(|_| output.is_withdrawn.store(true, Ordering::Relaxed))
-        };
-        self.outputs.iter().map(check).fold(Ok(()), Result::and)
+    fn withdraw_unless(&mut self, check: impl Fn(&Destination) -> Result<(), Fault>) -> Result<(), Fault> {
+        let mut refusals = Vec::new();
+        self.outputs.retain(|(_, destination)| check(destination).map_err(|it| refusals.push(it)).is_ok());
+        refusals.into_iter().next().map_or(Ok(()), Err)
     }
 
     /// Any thread may call this. Dropping the reporter clears the progress and restores the terminal.
@@ -161,26 +141,28 @@ impl Reporter {
         // A class has no lines to annotate, and its failures are no fault of the run.
         if *safe::IN_GITHUB_ACTIONS && report.class.is_none() && self.terminal.verbosity != Verbosity::Short {
             self.terminal.console.write(&github::annotations(report));
-            if !self.outputs.iter().any(|output| output.destination.is_step_summary()) {
+            if !self.outputs.iter().any(|(_, destination)| destination.is_step_summary()) {
                 github::summarise(report);
             }
         }
         self.terminal.conclude(report);
         // One report that cannot be written does not cost the others.
-        let wanted = self.outputs.iter().filter(|output| !output.is_withdrawn.load(Ordering::Relaxed));
-        let written = wanted.map(|output| output.destination.write(|to| output.format.write(report, to)));
-        let students =
-            report.class.iter().flat_map(|all| all.students.iter().map(move |student| (all, student)));
-        let pages = students.zip(&self.feedback).filter_map(|((all, student), page)| {
-            Some(
-                page.as_ref()?.write(|to| html::write_feedback(&class::own_report(report, all, student), to)),
-            )
-        });
-        written.chain(pages).fold(Ok(()), Result::and).and(self.terminal.console.check_nothing_was_lost())
+        let written = self.outputs.iter().map(|(format, to)| to.write(|to| format.write(report, to)));
+        written.fold(Ok(()), Result::and).and(self.terminal.console.check_nothing_was_lost())
     }
 }
 
-fn clash(first: &str, second: &str, place: &Path) -> Fault {
-    Fault::problem(format!("{first} and {second} would both write to {}.", place.display()))
-        .help("Give each a file of its own.")
+fn add_output(
+    outputs: &mut Vec<(ReportFormat, Destination)>,
+    format: ReportFormat,
+    path: &Path,
+) -> Result<(), Fault> {
+    let destination = Destination::new(format.flag(), path)?;
+    if let Some((other, _)) = outputs.iter().find(|(_, other)| other.clashes_with(&destination)) {
+        let place = if destination == Destination::Stdout { Path::new("stdout") } else { path }.display();
+        let message = format!("{} and {} would both write to {place}.", other.flag(), format.flag());
+        return Err(Fault::problem(message).help("Give each a file of its own."));
+    }
+    outputs.push((format, destination));
+    Ok(())
 }

@@ -51,7 +51,7 @@ pub fn disarm(line: &str) -> Cow<'_, str> {
     respell(line, command_marks(line, *IN_GITHUB_ACTIONS), |mark| format!("\\{mark}"))
 }
 
-/// Replaces the one-byte characters at these rising offsets.
+/// Replaces the characters at these rising offsets.
 pub fn respell(text: &str, offsets: Vec<usize>, spell: impl Fn(char) -> String) -> Cow<'_, str> {
     if offsets.is_empty() {
         return Cow::Borrowed(text);
@@ -59,8 +59,8 @@ pub fn respell(text: &str, offsets: Vec<usize>, spell: impl Fn(char) -> String) 
     let (mut respelt, mut done) = (String::new(), 0);
     for at in offsets {
         respelt.push_str(&text[done..at]);
-        respelt.push_str(&spell(char::from(text.as_bytes()[at])));
-        done = at + 1;
+        done = text.ceil_char_boundary(at + 1);
+        respelt.extend(text[at..done].chars().map(&spell));
     }
     Cow::Owned(respelt + &text[done..])
 }

@@ -51,7 +51,7 @@ pub fn conceal(problem: &ProblemResult) -> ProblemResult {
 fn restore_crashes(concealed: &mut ProblemResult, whole: &ProblemResult) {
     for (concealed, whole) in concealed.solutions.iter_mut().zip(&whole.solutions) {
         let secret = concealed.cases.iter_mut().zip(&whole.cases).filter(|(_, case)| !case.sample);
-        let mut crashes = secret.filter_map(|(to, case)| Some((to, case.detail.as_ref()?.crash.as_ref()?)));
+        let mut crashes = secret.filter_map(|(to, case)| Some((to, case.crash()?)));
         if let Some((case, Crash { cause, file, line, code, .. })) = crashes.next() {
             let (file, code) = (file.clone(), code.clone());
             let crash =

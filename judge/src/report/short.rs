@@ -37,8 +37,8 @@ fn messages(solution: &SolutionResult) -> Vec<Diagnostic> {
         return if errors.is_empty() { vec![error(log).at(top)] } else { errors };
     }
     let Some(case) = wording::main_failure(solution) else { return vec![error(&solution.message).at(top)] };
-    let crash = case.detail.as_ref().and_then(|detail| detail.crash.as_ref());
-    let place = crash.and_then(|crash| Some(Place::new(crash.file.as_ref()?, crash.line?))).unwrap_or(top);
+    let crash = case.crash();
+    let place = crash.and_then(wording::crash_place).unwrap_or(top);
     let mut all = vec![error(crash.map_or(&case.message, |crash| &crash.cause)).at(place.clone())];
     let callers = crash.iter().flat_map(|crash| &crash.callers);
     all.extend(callers.map(|it| Diagnostic::note("called from here").at(Place::new(&it.file, it.line))));

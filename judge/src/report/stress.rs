@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::styled::{Styled, Tone};
-use super::wording;
-use super::{Live, print_command, print_diagnostic, print_failure, print_status};
+use super::{Live, print_diagnostic, print_status, terminal, wording};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::shell;
 use crate::base::sync::lock;
@@ -61,7 +60,10 @@ impl StressReporter {
                 self.live.update(|line| *line = "looking for the cause".to_owned());
                 print_status("");
             }
-            StressEvent::Failed { program, result } => print_failure(program, result),
+            StressEvent::Failed { program, result } => {
+                let console = Console::stdout();
+                console.print(&terminal::explain_case(program, result, console.width, false));
+            }
             StressEvent::Saved { case, original, rerun } => {
                 let kept = |case: &SavedCase| {
                     format!("{} {}", if case.was_there { "already there as" } else { "saved as" }, case.name)
@@ -129,6 +131,11 @@ impl StressReporter {
         let digits = usize::from(rate < 10.0);
         format!("{} in {}, {rate:.digits$} per second", count(runs as usize, "run"), show_time(time))
     }
+}
+
+/// The command stays on one line, so that it can be copied.
+fn print_command(label: &str, command: &str) {
+    Console::stdout().print(&[Styled::new(Tone::Faint, label).then(Tone::Plain, command)]);
 }
 
 fn size(input: &[u8]) -> String {

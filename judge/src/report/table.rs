@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::band::Band;
 use super::styled::{Styled, Tone, clip_start};
-use super::wording;
-use super::wording::Figures;
+use super::wording::{self, Figures};
 use crate::model::{CaseResult, ProblemResult, Purpose, SolutionResult, Verdict};
 
 const GAP: usize = 2;
@@ -20,8 +19,7 @@ pub fn table(problem: &ProblemResult, purpose: Purpose, width: usize) -> Vec<Sty
     let mut rows: Vec<Vec<Styled>> =
         problem.solutions.iter().map(|solution| cells(solution, purpose, width)).collect();
     if verifying {
-        let scored = problem.solutions.iter().any(|solution| solution.score.is_some());
-        let titles = ["", "expected", "got", "", "time", if scored { "score" } else { "" }, ""];
+        let titles = ["", "expected", "got", "", "time", if problem.has_scores() { "score" } else { "" }, ""];
         rows.insert(0, titles.map(|title| Styled::new(Tone::Faint, title)).to_vec());
     }
     let strip = if verifying { 3 } else { 2 };

@@ -1,8 +1,8 @@
 //! What a person reads as each problem finishes.
 
 use super::console::Console;
-use super::styled::{Styled, Tone, clip, clip_start};
-use super::{class, failure, short, table, wording};
+use super::styled::{Styled, Tone, clip, clip_start, plain};
+use super::{FILE_WIDTH, class, failure, short, table, wording};
 use crate::base::diagnostic::{Diagnostics, Level};
 use crate::base::units::show_millis;
 use crate::model::{CaseResult, ProblemResult, Purpose, Report, SolutionResult, Verdict};
@@ -153,19 +153,14 @@ pub fn explain(solution: &SolutionResult, width: usize, verbose: bool) -> Vec<Ve
     let mut unchecked = 0;
     // A judge error decides the exit status, so one is shown even if it is not the first failure.
     let mut owes_judge_error = main_failure.is_none_or(|case| case.verdict != Verdict::Je);
-    let (shown, named): (Vec<&CaseResult>, Vec<&CaseResult>) = solution
-        .cases
-        .iter()
-        .filter(|case| {
-            case.verdict.is_failure()
-                && main_failure.is_none_or(|main_failure| !std::ptr::eq(main_failure, *case))
-        })
-        .partition(|case| {
-            unchecked += usize::from(case.verdict == Verdict::Unchecked);
-            verbose
-                || case.verdict == Verdict::Unchecked && unchecked < UNCHECKED_SHOWN
-                || case.verdict == Verdict::Je && std::mem::take(&mut owes_judge_error)
-        });
+    let failures = solution.cases.iter().filter(|case| case.verdict.is_failure());
+    let others = failures.filter(|case| main_failure.is_none_or(|main| !std::ptr::eq(main, *case)));
+    let (shown, named): (Vec<&CaseResult>, Vec<_>) = others.partition(|case| {
+        unchecked += usize::from(case.verdict == Verdict::Unchecked);
+        verbose
+            || case.verdict == Verdict::Unchecked && unchecked < UNCHECKED_SHOWN
+            || case.verdict == Verdict::Je && std::mem::take(&mut owes_judge_error)
+    });
     first.extend(more_failed(&named, width));
     if let Some(rerun) = &solution.rerun {
         first.push(Styled::new(Tone::Advice, "  again: ").then(Tone::Plain, rerun));
@@ -174,6 +169,11 @@ pub fn explain(solution: &SolutionResult, width: usize, verbose: bool) -> Vec<Ve
         .into_iter()
         .chain(shown.iter().map(|case| explain_case(&solution.name, case, width, verbose)))
         .collect()
+}
+
+/// As [`explain`], for a report that holds plain text.
+pub fn explanation(solution: &SolutionResult) -> String {
+    plain(&explain(solution, FILE_WIDTH, false).concat())
 }
 
 pub fn explain_case(solution: &str, case: &CaseResult, width: usize, verbose: bool) -> Vec<Styled> {

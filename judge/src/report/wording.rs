@@ -1,9 +1,11 @@
 //! The sentences and figures that every output shares. They are raw text: each output escapes them.
 
-use crate::base::diagnostic::{Diagnostic, Level, Status};
+use crate::base::diagnostic::{Diagnostic, Level, Place, Status};
 use crate::base::units::{KIB, MIB, count, rounded, show_millis, show_size};
-use crate::model::{CaseResult, Crash, ProblemResult, Purpose, Report, SolutionResult, Verdict};
-use crate::model::{Detail, Excerpt, FailedTest, GroupResult};
+use crate::model::{
+    CaseResult, Crash, Detail, Excerpt, FailedTest, GroupResult, ProblemResult, Purpose, Report, Side,
+    SolutionResult, Verdict,
+};
 
 pub fn label(level: Level) -> &'static str {
     match level {
@@ -89,12 +91,21 @@ pub fn input(detail: &Detail) -> (String, &Option<Excerpt>) {
     }
 }
 
-/// `main.rs:12`.
-pub fn crash_place(crash: &Crash) -> Option<String> {
-    match (&crash.file, crash.line) {
-        (Some(file), Some(line)) => Some(format!("{file}:{line}")),
-        (None, Some(line)) => Some(format!("line {line}")),
-        (file, None) => file.clone(),
+/// The expected text and the output, if they are to be shown as a diff and not one after the other.
+pub fn compared(case: &CaseResult) -> Option<(&Excerpt, &Excerpt)> {
+    let detail = case.detail.as_ref().filter(|_| case.mismatch.is_some())?;
+    detail.expected.as_ref().zip(detail.output.as_ref())
+}
+
+pub fn crash_place(crash: &Crash) -> Option<Place> {
+    Some(Place::new(crash.file.as_ref()?, crash.line?))
+}
+
+pub fn speaker(side: Side) -> &'static str {
+    match side {
+        Side::Solution => "solution",
+        Side::Interactor => "interactor",
+        Side::Manager => "manager",
     }
 }
 

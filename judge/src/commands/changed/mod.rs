@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 
 use self::git::Checkout;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::folder;
-use crate::base::folder::{identity, located};
+use crate::base::folder::{self, identity, located};
 use crate::cache::Cache;
 use crate::compile::Inputs;
 use crate::discover::{Broken, Loaded, SolutionChoice, locate, path_of, tree};
 use crate::engine::dependencies;
-use crate::format::native::sources;
-use crate::format::native::sources::ProgramKind;
+use crate::format::native::sources::{self, ProgramKind};
 use crate::language::Languages;
 use crate::model::{Problem, Purpose, Solution};
+
+/// The folders in which a problem keeps its own solutions.
+const OWN_TREES: [&str; 2] = ["solutions", "submissions"];
 
 /// The files that were added, edited or removed, as absolute paths.
 pub struct ChangedFiles {
@@ -107,8 +108,7 @@ impl ChangedFiles {
         let has_lost = |place: PathBuf, is_shared: bool| {
             let place = if place.exists() { identity(&place) } else { located(&place) };
             self.under(&place).any(|file| {
-                let owner = file.strip_prefix(&place).ok().and_then(tree::problem_of);
-                (!is_shared || owner.is_some_and(|name| tree::key(&name) == tree::key(&problem.name)))
+                (!is_shared || is_filed_under(file, &place, &problem.name))
                     && !file.exists()
                     && !folder::is_litter(&folder::name_of(file))
                     && sources::kind_of_file(file, &problem.languages) != ProgramKind::Other
@@ -118,7 +118,7 @@ impl ChangedFiles {
         let nearby = folder::parents(&problem.path).map(|parent| parent.join("solutions"));
         problem.passing().next().is_none()
             && (choice.tree.clone().into_iter().chain(nearby).any(|tree| has_lost(tree, true))
-                || ["solutions", "submissions"].iter().any(|own| has_lost(problem.path.join(own), false)))
+                || OWN_TREES.iter().any(|own| has_lost(problem.path.join(own), false)))
     }
 
     /// Whether the change can affect all solutions of the problem. A file that was removed is in no list of
@@ -129,7 +129,7 @@ impl ChangedFiles {
             problem.solutions.iter().map(|solution| located(&solution.source.path)).collect();
         let is_judged_by = |file: &Path| {
             let inner = file.strip_prefix(&root).unwrap_or(file);
-            let is_filed = ["solutions", "submissions"].iter().any(|folder| inner.starts_with(folder));
+            let is_filed = OWN_TREES.iter().any(|folder| inner.starts_with(folder));
             // An inferred limit may have followed from a submission that is gone.
             let was_timed =
                 problem.limit_rules.infers_time() && inner.starts_with("submissions") && !file.exists();
@@ -151,9 +151,7 @@ impl ChangedFiles {
         let root = identity(&broken.path);
         let has_changed_solution = |tree: PathBuf| {
             let tree = identity(&tree);
-            let mut names =
-                self.under(&tree).filter_map(|file| tree::problem_of(file.strip_prefix(&tree).ok()?));
-            names.any(|name| tree::key(&name) == tree::key(&broken.name))
+            self.under(&tree).any(|file| is_filed_under(file, &tree, &broken.name))
         };
         !broken.path.is_dir()
             || !choice.files.is_empty()
@@ -167,9 +165,8 @@ impl ChangedFiles {
         let (Some(first), []) = (problems.first().map(path_of), &choice.files[..]) else { return Vec::new() };
         let loaded = || problems.iter().flatten();
         let languages = Languages::for_browsing(first);
-        let own = loaded().flat_map(|problem| {
-            ["solutions", "submissions"].map(|tree| (problem.path.join(tree), Some(&problem.name)))
-        });
+        let own =
+            loaded().flat_map(|problem| OWN_TREES.map(|tree| (problem.path.join(tree), Some(&problem.name))));
         let all_trees = trees(problems, choice).into_iter().map(|tree| (tree, None)).chain(own);
         let used = std::cell::LazyCell::new(|| {
             let mut inputs = Inputs::default();
@@ -239,9 +236,13 @@ fn trees(problems: &[Loaded], choice: &SolutionChoice) -> BTreeSet<PathBuf> {
     served.filter_map(|problem| choice.tree_for(path_of(problem))).collect()
 }
 
+fn is_filed_under(file: &Path, tree: &Path, problem: &str) -> bool {
+    let owner = file.strip_prefix(tree).ok().and_then(tree::problem_of);
+    owner.is_some_and(|name| tree::key(&name) == tree::key(problem))
+}
+
 fn is_statement(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    matches!(&*extension, "md" | "rst" | "tex" | "pdf" | "html" | "png" | "jpg" | "jpeg" | "gif" | "svg")
+    folder::has_extension(file, &["md", "rst", "tex", "pdf", "html", "png", "jpg", "jpeg", "gif", "svg"])
 }
 
 /// The Cargo package whose library or build script `file` is part of.

@@ -8,7 +8,7 @@ use super::package::Package;
 use crate::base::diagnostic::{Blame, Diagnostic, Fault, Level, Status};
 use crate::base::shell;
 use crate::base::wording::first_lines;
-use crate::engine::{Machine, Options, ProblemRun, Session, SolutionRun, Stop, Toolkit, judge_one};
+use crate::engine::{Machine, Options, ProblemRun, Session, Stop, Toolkit, judge_one};
 use crate::format::kattis_code;
 use crate::model::{Problem, SolutionResult, Verdict};
 use crate::score::earns;
@@ -75,15 +75,9 @@ pub fn check<'a>(
 /// Validates every input, and judges every solution.
 fn judge(toolkit: &Toolkit<'_>, stop: Stop) -> Result<Vec<SolutionResult>, Fault> {
     let (problem, cases) = (toolkit.problem, toolkit.cases());
-    let objections = toolkit.session.pool.map(cases, |slot, case| toolkit.validate(slot, case, None))?;
-    if let Some((case, objection)) = cases.iter().zip(objections).find_map(|(case, it)| Some((case, it?))) {
-        return Err(objection.about(&toolkit.describe(case), false).into());
-    }
+    toolkit.session.pool.map(cases, |slot, case| toolkit.require_valid(slot, case, None))?;
     toolkit.task(&mut toolkit.session.pool.slot())?;
-    let cases: Arc<[usize]> = (0..cases.len()).collect();
-    let solutions =
-        problem.solutions.iter().map(|solution| SolutionRun { solution, cases: cases.clone(), stop });
-    let run = ProblemRun { index: 0, toolkit, limits: problem.limits, solutions: solutions.collect() };
+    let run = ProblemRun::new(0, toolkit, problem.limits, &Vec::from_iter(0..cases.len()), stop);
     let result = judge_one(&run, &Options::default(), &|_| {})?;
     match result.diagnostics.into_iter().find(|diagnostic| diagnostic.level == Level::Error) {
         Some(error) => Err(error.into()),

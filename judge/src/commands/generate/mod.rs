@@ -78,12 +78,7 @@ pub fn update(
     }
 
     working(format!("validating {}", count(unanswered.len(), "input")));
-    session.pool.map(&unanswered, |slot, Unanswered { case, .. }| {
-        match toolkit.validate(slot, case, None)? {
-            Some(objection) => Err(objection.about(&toolkit.describe(case), false).into()),
-            None => Ok(()),
-        }
-    })?;
+    session.pool.map(&unanswered, |slot, it| toolkit.require_valid(slot, &it.case, None))?;
     let mut warnings = Diagnostics::default();
     if problem.task.has_answers() && !unanswered.is_empty() {
         working(format!("answering {}", count(unanswered.len(), "input")));

@@ -116,7 +116,8 @@ fn harden_problem(
         let room = ENOUGH_CASES.saturating_sub(problem.cases.len());
         let extras = inputs.tests.iter().filter(|test| test.is_known_to_pass());
         for test in new_cases(closers.iter().flatten(), extras, room) {
-            let name = save(&store, test)?;
+            let answer = store.answer_to_keep(test.answer());
+            let name = store.save_numbered(&test.case.name, "", test.input(), answer)?.name;
             let holes = report.holes[first..].iter_mut().zip(&closers);
             for (hole, _) in
                 holes.filter(|(_, closer)| closer.as_ref().is_some_and(|it| it.input() == test.input()))
@@ -173,12 +174,6 @@ fn search(
         findings.push(proofs::of_exposure(panel, exposure, deadline)?);
     }
     Ok(findings)
-}
-
-fn save(store: &CaseStore<'_>, test: &Test) -> Result<String, Fault> {
-    let names = (1_u32..).map(|number| format!("{}{number}", test.case.name));
-    let saved = store.save(names, test.input(), store.answer_to_keep(test.answer()))?;
-    Ok(saved.expect("no folder holds every number").name)
 }
 
 fn no_inputs(problem: &Problem, level: Level) -> Diagnostic {

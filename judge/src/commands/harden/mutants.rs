@@ -136,46 +136,43 @@ impl<'a> Hunt<'a> {
         let mut known: Vec<_> = lock(&self.exposures).iter().map(|it| it.test.clone()).collect();
         known.extend(self.chosen.iter().filter(|test| test.bytes <= LARGEST_SAMPLE).cloned());
         known.sort_by_key(|test| test.bytes);
-        for test in &known {
-            if let Some(result) = survivor.failure(panel, slot, test)? {
-                self.record(test, survivor, result);
-                return Ok(());
-            }
-        }
-        self.pursue(slot, survivor)
+        let survivor = self.try_on(slot, survivor, known.iter())?;
+        survivor.map_or(Ok(()), |survivor| self.pursue(slot, survivor))
     }
 
     /// Gives a mutant one turn on the inputs that it has not seen.
-    fn pursue(&self, slot: &mut Slot<'_>, mut survivor: Survivor) -> Result<(), Fault> {
-        let (end, is_first) = ((Instant::now() + TURN).min(self.deadline), survivor.passed == 0);
-        while let Some(test) = self.inputs.get(survivor.passed).filter(|_| Instant::now() < end) {
-            survivor.passed += 1;
-            if let Some(result) = survivor.failure(self.panel, slot, test)? {
-                self.record(test, survivor, result);
-                return Ok(());
-            }
-        }
+    fn pursue(&self, slot: &mut Slot<'_>, survivor: Survivor) -> Result<(), Fault> {
+        let (end, before) = ((Instant::now() + TURN).min(self.deadline), survivor.passed);
+        let mut passed = before;
+        let unseen = self.inputs[before..].iter().copied().take_while(|_| Instant::now() < end);
         // Overflows and short arrays show only on large inputs, which a first turn seldom gets to.
         let needs_size =
             matches!(survivor.mutation, Mutation::NarrowerType | Mutation::ShorterArray | Mutation::Modulus);
-        for test in self.chosen.iter().filter(|_| is_first && needs_size && Instant::now() < self.deadline) {
-            if let Some(result) = survivor.failure(self.panel, slot, test)? {
-                self.record(test, survivor, result);
-                return Ok(());
-            }
-        }
-        if survivor.passed < self.inputs.len() {
-            lock(&self.survivors).push_back(survivor);
-        }
+        let large =
+            self.chosen.iter().filter(|_| before == 0 && needs_size && Instant::now() < self.deadline);
+        let survivor = self.try_on(slot, survivor, unseen.inspect(|_| passed += 1).chain(large))?;
+        let unfinished = survivor.filter(|_| passed < self.inputs.len());
+        lock(&self.survivors).extend(unfinished.map(|survivor| Survivor { passed, ..survivor }));
         Ok(())
     }
 
-    fn record(&self, test: &Arc<Test>, survivor: Survivor, result: CaseResult) {
-        let mut exposures = lock(&self.exposures);
-        match exposures.iter_mut().find(|known| Arc::ptr_eq(&known.test, test)) {
-            Some(known) => known.others += 1,
-            None => exposures.push(Exposure { test: test.clone(), first: survivor, result, others: 0 }),
+    /// Records the first of `tests` that the mutant fails, or else gives the mutant back.
+    fn try_on<'t>(
+        &self,
+        slot: &mut Slot<'_>,
+        survivor: Survivor,
+        tests: impl Iterator<Item = &'t Arc<Test>>,
+    ) -> Result<Option<Survivor>, Fault> {
+        for test in tests {
+            let Some(result) = survivor.failure(self.panel, slot, test)? else { continue };
+            let mut exposures = lock(&self.exposures);
+            match exposures.iter_mut().find(|known| Arc::ptr_eq(&known.test, test)) {
+                Some(known) => known.others += 1,
+                None => exposures.push(Exposure { test: test.clone(), first: survivor, result, others: 0 }),
+            }
+            return Ok(None);
         }
+        Ok(Some(survivor))
     }
 }
 

@@ -31,7 +31,7 @@ impl From<io::Error> for HttpError {
 }
 
 /// The body of the request, or `None` if the peer sent nothing, as a browser's spare connections do.
-pub fn read_post(peer: &mut (impl Read + Write)) -> Result<Option<Vec<u8>>, HttpError> {
+pub fn read_post(peer: &mut impl Read, mut reply: impl Write) -> Result<Option<Vec<u8>>, HttpError> {
     let mut received = Vec::new();
     loop {
         let mut chunk = [0; 4096];
@@ -47,7 +47,7 @@ pub fn read_post(peer: &mut (impl Read + Write)) -> Result<Option<Vec<u8>>, Http
             Ok(httparse::Status::Complete(head)) => {
                 let length = admit(&request)?;
                 if header(&request, "expect").is_some() {
-                    peer.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
+                    reply.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
                 }
                 let mut body = Vec::new();
                 received[head..].chain(peer).take(length).read_to_end(&mut body)?;
@@ -110,7 +110,7 @@ fn is_loopback(host: &str) -> bool {
     matches!(name.map_or(host, |(name, _)| name), "localhost" | "127.0.0.1" | "[::1]")
 }
 
-pub fn respond(peer: &mut impl Write, status: &str, text: &str) -> io::Result<()> {
+pub fn respond(mut peer: impl Write, status: &str, text: &str) -> io::Result<()> {
     let response = format!(
         "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\n\
          Connection: close\r\n\r\n{text}\n",
@@ -138,16 +138,6 @@ mod tests {
         }
     }
 
-    impl Write for Trickle<'_> {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-
     fn post(body: &[u8]) -> Vec<u8> {
         let head = "POST / HTTP/1.1\r\nHost: localhost:1327\r\nContent-Type: application/json";
         [format!("{head}\r\nContent-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
@@ -158,14 +148,14 @@ mod tests {
 
         #[test]
         fn a_body_arrives_whole_however_it_is_split(body: Vec<u8>, step in 1usize..200) {
-            prop_assert_eq!(read_post(&mut Trickle { bytes: &post(&body), step }), Ok(Some(body)));
+            prop_assert_eq!(read_post(&mut Trickle { bytes: &post(&body), step }, io::sink()), Ok(Some(body)));
         }
 
         #[test]
         fn a_request_cut_short_is_refused(body: Vec<u8>, cut: prop::sample::Index) {
             let request = post(&body);
             let bytes = &request[..=cut.index(request.len() - 1)];
-            let read = read_post(&mut Trickle { bytes, step: 50 });
+            let read = read_post(&mut Trickle { bytes, step: 50 }, io::sink());
             prop_assert_eq!(read.map_err(|refusal| refusal.status), Err("400 Bad Request"));
         }
 

@@ -5,7 +5,7 @@ mod place;
 mod sent;
 mod store;
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -15,7 +15,7 @@ use http::HttpError;
 use sent::SentProblem;
 pub use store::ProblemStore;
 
-use crate::base::diagnostic::{Fault, cause};
+use crate::base::diagnostic::{Diagnostic, Fault, cause};
 use crate::base::sync::lock;
 use crate::model::Received;
 
@@ -25,12 +25,8 @@ const REQUEST_TIME: Duration = Duration::from_secs(5);
 /// Each address gets more threads than the six connections that a browser opens, so idle ones delay nothing.
 const THREADS: usize = 8;
 
-pub enum Arrival {
-    Stored(Box<Received>),
-    /// Why the request was turned away.
-    Refused(String),
-    Failed(Fault),
-}
+/// It is told of each problem that arrives, or of why a request was refused or could not be stored.
+type Tell = fn(Result<Received, Fault>);
 
 /// One port on both loopback addresses, since a browser may take `localhost` for either.
 pub struct Server {
@@ -67,7 +63,7 @@ impl Server {
     }
 
     /// Stores and announces problems, one at a time, until `wait` returns. The process should then end.
-    pub fn serve(self, store: ProblemStore, tell: fn(Arrival), wait: impl FnOnce()) -> Result<(), Fault> {
+    pub fn serve(self, store: ProblemStore, tell: Tell, wait: impl FnOnce()) -> Result<(), Fault> {
         // These are not a pool's threads: they run no program, and are never joined, as `accept` cannot be woken.
         let store = Arc::new(Mutex::new(store));
         for socket in self.sockets.iter().flat_map(|socket| [socket; THREADS]) {
@@ -84,18 +80,19 @@ impl Server {
     }
 }
 
-fn accept(socket: &TcpListener, store: &Mutex<ProblemStore>, tell: fn(Arrival)) {
+fn accept(socket: &TcpListener, store: &Mutex<ProblemStore>, tell: Tell) {
     for stream in socket.incoming() {
         match stream {
-            Ok(stream) => handle(Peer { stream, deadline: Instant::now() + REQUEST_TIME }, store, tell),
+            Ok(stream) => handle(&stream, store, tell),
             // The process is most likely out of file descriptors, which will pass.
             Err(_) => thread::sleep(Duration::from_millis(50)),
         }
     }
 }
 
-fn handle(mut peer: Peer, store: &Mutex<ProblemStore>, tell: fn(Arrival)) {
-    let Some(body) = http::read_post(&mut peer).transpose() else { return };
+fn handle(stream: &TcpStream, store: &Mutex<ProblemStore>, tell: Tell) {
+    let mut peer = Peer { stream, deadline: Instant::now() + REQUEST_TIME };
+    let Some(body) = http::read_post(&mut peer, stream).transpose() else { return };
     let task = body.and_then(|body| {
         serde_json::from_slice::<SentProblem>(&body)
             .map_err(|error| HttpError::new("400 Bad Request", format!("it is not a problem: {error}")))
@@ -103,27 +100,30 @@ fn handle(mut peer: Peer, store: &Mutex<ProblemStore>, tell: fn(Arrival)) {
     let (status, text) = {
         let mut store = lock(store);
         let (status, text, arrival) = match task.map(|task| store.store(&task)) {
-            Ok(Ok(received)) => ("200 OK", "stored".to_owned(), Arrival::Stored(Box::new(received))),
-            Ok(Err(fault)) => ("500 Internal Server Error", "not stored".to_owned(), Arrival::Failed(fault)),
-            Err(HttpError { status, why }) => (status, format!("refused: {why}"), Arrival::Refused(why)),
+            Ok(Ok(received)) => ("200 OK", "stored".to_owned(), Ok(received)),
+            Ok(Err(fault)) => ("500 Internal Server Error", "not stored".to_owned(), Err(fault)),
+            Err(HttpError { status, why }) => {
+                let warning = Diagnostic::warning(format!("refused a request: {why}."));
+                (status, format!("refused: {why}"), Err(warning.into()))
+            }
         };
         tell(arrival);
         (status, text)
     };
     // The extension does not wait for the answer, so failing to give it is no loss.
-    if http::respond(&mut peer, status, &text).and_then(|()| peer.stream.shutdown(Shutdown::Write)).is_ok() {
+    if http::respond(stream, status, &text).and_then(|()| stream.shutdown(Shutdown::Write)).is_ok() {
         // Closing with unread bytes would reset the connection before the peer has read the answer.
         io::copy(&mut peer, &mut io::sink()).ok();
     }
 }
 
 /// A connection with one deadline for everything, so that trickling bytes cannot hold it open.
-struct Peer {
-    stream: TcpStream,
+struct Peer<'a> {
+    stream: &'a TcpStream,
     deadline: Instant,
 }
 
-impl Read for Peer {
+impl Read for Peer<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {
@@ -131,16 +131,6 @@ impl Read for Peer {
         }
         self.stream.set_read_timeout(Some(left))?;
         self.stream.read(buffer)
-    }
-}
-
-impl Write for Peer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush()
     }
 }
 

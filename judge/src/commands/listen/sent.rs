@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
+use crate::base::wording;
 use crate::commands::scaffold::{IoSettings, StarterSettings};
 use crate::format::native::sources;
 
@@ -143,8 +144,7 @@ impl SentProblem {
 }
 
 fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").chars().take(300).collect()
+    wording::one_line(&text.replace(char::is_control, " ")).chars().take(300).collect()
 }
 
 /// `A. Two Sum!` gives `a-two-sum`.

@@ -9,9 +9,8 @@ use super::sent::{SentProblem, SentTest};
 use crate::base::diagnostic::Fault;
 use crate::base::{folder, shell};
 use crate::cache::Cache;
-use crate::commands::scaffold;
-use crate::commands::scaffold::SolutionTemplate;
-use crate::format::layout::is_unused_stem;
+use crate::commands::scaffold::{self, SolutionTemplate};
+use crate::format::layout::{EXPECTED_EXTENSIONS, is_unused_stem};
 use crate::format::record::{Owner, Record};
 use crate::model::Received;
 
@@ -113,7 +112,9 @@ fn write_samples(tests: &[SentTest], folder: &Path, record: &mut Record) -> Resu
         let expected = input.with_extension("out");
         let untouched = record.owner(input)? != Owner::Person
             && record.owner(&expected)? != Owner::Person
-            && !["ans", "expected"].iter().any(|other| input.with_extension(other).exists());
+            && !EXPECTED_EXTENSIONS
+                .iter()
+                .any(|&other| other != "out" && input.with_extension(other).exists());
         if untouched {
             record.delete(input)?;
             record.delete(&expected)?;

@@ -19,6 +19,7 @@ use crate::cache::Cache;
 use crate::discover::SolutionChoice;
 use crate::format::layout::flat_folder;
 use crate::format::native::sources;
+use crate::format::settings_names;
 use crate::model::{Created, Format, Problem, Solution};
 
 /// The part of `problem.json` that a new problem starts with.
@@ -147,7 +148,7 @@ fn round_of(path: &Path) -> Result<(PathBuf, String), Fault> {
 
 /// What makes `folder` one problem, so that it cannot hold a flat round.
 pub fn marker_in(folder: &Path) -> Option<&'static str> {
-    ["problem.json", "cases", "submissions"].into_iter().find(|mark| folder.join(mark).exists())
+    settings_names::markers().chain(["cases", "submissions"]).find(|mark| folder.join(mark).exists())
 }
 
 /// Writes the settings and the statement into `folder`, and returns those that were not there.

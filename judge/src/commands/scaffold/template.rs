@@ -1,10 +1,9 @@
 //! The text that a new solution starts from: the user's own, or one that the binary carries.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::Fault;
-use crate::base::folder::{RealPath, from_variable};
+use crate::base::folder::{self, RealPath, from_variable};
 use crate::base::{files, sys};
 use crate::language::{Language, Languages};
 
@@ -44,7 +43,7 @@ impl SolutionTemplate {
                 return Ok(Self {
                     language: found.name.clone(),
                     extension: file.extension().unwrap_or_default().to_string_lossy().into_owned(),
-                    text: fs::read(&file).map_err(|error| Fault::file("read", &file, &error))?,
+                    text: files::read(&file)?,
                     origin: Some(file),
                 });
             }
@@ -110,10 +109,6 @@ fn config_folder() -> Option<PathBuf> {
 }
 
 fn templates_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut templates: Vec<_> = entries
-        .filter(|file| file.file_stem().is_some_and(|stem| stem == "template") && file.is_file())
-        .collect();
-    templates.sort();
-    templates
+    let entries = folder::list(folder).into_iter().flatten();
+    entries.filter(|entry| entry.stem() == "template" && entry.path.is_file()).map(|it| it.path).collect()
 }

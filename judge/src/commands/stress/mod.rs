@@ -19,7 +19,7 @@ use crate::cache::hash_file;
 use crate::commands::shrink::Reduced;
 use crate::discover::Overrides;
 use crate::engine::{HeldInput, Options, Session, Toolkit, rerun_command, unbounded_warning};
-use crate::model::{CaseResult, FileKind, Problem, SavedCase, Solution, Source, StressEvent};
+use crate::model::{CaseResult, FileKind, SavedCase, Solution, Source, StressEvent};
 
 pub struct StressPlan {
     /// The problem, or a solution's source file.
@@ -48,6 +48,13 @@ pub struct StressPlan {
 
 type Observer<'a> = &'a (dyn Fn(StressEvent<'_>) + Sync);
 
+/// A stress test whose programs are built.
+struct Stress<'a> {
+    plan: &'a StressPlan,
+    programs: &'a Programs<'a>,
+    observer: Observer<'a>,
+}
+
 pub fn stress(
     plan: &StressPlan,
     setup: &Setup,
@@ -66,191 +73,183 @@ pub fn stress(
             return Ok(Status::SolutionFailed);
         }
     };
+    let stress = Stress { plan, programs: &programs, observer };
     match (&programs.inputs, &plan.case) {
-        (Inputs::Spec(spec, _), _) if plan.largest => largest::measure(plan, &programs, spec, observer),
-        (_, Some(case)) => shrink_case(plan, &programs, case, observer),
-        _ => search(plan, &programs, observer),
+        (Inputs::Spec(spec, _), _) if plan.largest => stress.measure(spec),
+        (_, Some(case)) => stress.shrink_case(case),
+        _ => stress.search(),
     }
 }
 
-fn search(plan: &StressPlan, programs: &Programs<'_>, observer: Observer<'_>) -> Result<Status, Fault> {
-    let Setup { problem, reference, .. } = programs.setup;
-    let generator = match &programs.inputs {
-        Inputs::Generator(generator) => &generator.name,
-        _ => problem.validation.spec.as_ref().map_or("", |spec| &spec.shown),
-    };
-    observer(StressEvent::Started {
-        problem: &problem.name,
-        solutions: &problem.solutions.iter().map(|solution| solution.name.as_str()).collect::<Vec<_>>(),
-        reference: programs.reference.as_ref().map(|reference| reference.name.as_str()),
-        generator,
-        seed: plan.seed,
-        runs: plan.runs,
-    });
-    if let Inputs::Spec(spec, _) = &programs.inputs
-        && let Some(guess) = unbounded_warning(spec)
-    {
-        observer(StressEvent::Said(guess));
+impl Stress<'_> {
+    fn say(&self, diagnostic: Diagnostic) {
+        (self.observer)(StressEvent::Said(diagnostic));
     }
 
-    let content = |source: &Source| hash_file(&source.path).ok();
-    let is_copy = |it: &&Solution| {
-        reference.as_ref().and_then(content).is_some_and(|own| Some(own) == content(&it.source))
-    };
-    for copy in problem.solutions.iter().filter(is_copy) {
-        let warning = Diagnostic::warning(format!(
-            "the reference is a copy of {}, so it will agree with it.",
-            copy.name
-        ));
-        observer(StressEvent::Said(warning.help("Write a simple solution of its own.")));
-    }
-
-    let (seeds, runs) = (Seeds::new(programs, plan.seed), plan.runs.unwrap_or(u64::MAX));
-    let end = seeds.run(runs, &|passed| observer(StressEvent::Passed(passed)));
-    let passed = end.as_ref().map_or(runs, |(run, _)| *run);
-    let seed = seeds.seed(passed);
-    let failure = match end.map(|(_, failure)| failure) {
-        None | Some(Err(Fault::Interrupted)) => {
-            observer(StressEvent::NoFailure { runs: passed, next_seed: seed });
-            seeds.doubts().into_iter().for_each(|doubt| observer(StressEvent::Said(doubt)));
-            seeds.reference_failure()
-        }
-        Some(failure) => Some(failure?),
-    };
-    match failure {
-        None => Ok(Status::Success),
-        Some(Failure::Reference(seed, result)) => {
-            let program = &reference.as_ref().map(|source| problem.show(&source.path)).unwrap_or_default();
-            observer(StressEvent::Failed {
-                program,
-                result: &labelled(problem, *result, &format!("seed {seed}"), None),
-            });
-            let help = match programs.inputs {
-                Inputs::Generator(_) => "Correct it, or have the generator print inputs that it can solve.",
-                _ => "Correct it, or add the rule that this input breaks to the spec.",
-            };
-            Err(Fault::problem(format!(
-                "the reference {program} failed with seed {seed}, so that input has no answer."
-            ))
-            .help(help))
-        }
-        Some(Failure::Solution(finding)) => {
-            observer(StressEvent::Found { runs: passed + 1, seed });
-            follow_up(plan, programs, *finding, &format!("seed {seed}"), observer)
-                .map(|()| Status::SolutionFailed)
-        }
-    }
-}
-
-fn shrink_case(
-    plan: &StressPlan,
-    programs: &Programs<'_>,
-    name: &str,
-    observer: Observer<'_>,
-) -> Result<Status, Fault> {
-    let (problem, toolkit) = (&programs.setup.problem, programs.toolkit);
-    let case = one_case(problem, &name.into())?;
-    toolkit.complete(&[case], &|_| {})?;
-    let (case, mut slot) = (&toolkit.cases()[case], toolkit.session.pool.slot());
-    let input = HeldInput::of_case(case)?;
-    if let Some(objection) = toolkit.validate(&mut slot, case, Some(&input))? {
-        return Err(objection.about(&toolkit.describe(case), false).into());
-    }
-    let answer = programs.answer(&mut slot, &input, |limits| limits)?;
-    programs
-        .reference
-        .iter()
-        .try_for_each(|reference| toolkit.require_pass(reference, case, answer.run.clone()))?;
-    let finding = programs.first_failure(&mut slot, input, answer)?;
-    drop(slot);
-    match finding {
-        Some(finding) if !finding.result.verdict.is_rejection() => {
-            Err(Fault::problem(finding.result.message))
-        }
-        Some(finding) => {
-            follow_up(plan, programs, finding, &case.name, observer).map(|()| Status::SolutionFailed)
-        }
-        None if programs.lacks_answers() => Err(Fault::problem(format!(
-            "nothing crashes on {}, and to shrink a wrong answer takes a reference.",
-            case.name
-        ))
-        .help("Write a simple, slow solution, and name it with --reference FILE.")),
-        None => {
-            observer(StressEvent::Said(Diagnostic::note(format!(
-                "nothing fails on {}, so there is nothing to shrink.",
-                case.name
-            ))));
-            Ok(Status::Success)
-        }
-    }
-}
-
-/// Shrinks, saves and shows a finding. Ctrl-C cuts the shrinking short, but loses nothing.
-fn follow_up(
-    plan: &StressPlan,
-    programs: &Programs<'_>,
-    original: Finding,
-    source: &str,
-    observer: Observer<'_>,
-) -> Result<(), Fault> {
-    let problem = &programs.setup.problem;
-    let warn = |warning: String| observer(StressEvent::Said(Diagnostic::warning(warning)));
-    let smaller = plan.shrink_time.and_then(|time| {
-        let (deadline, progress) =
-            (Instant::now() + time, |input: &[u8]| observer(StressEvent::Shrinking(input)));
-        progress(&original.input);
-        let Reduced { smaller, fault } = reduce::reduce(programs, &original, deadline, &progress);
-        let ran_out_of_time = fault == Some(Fault::Interrupted) && Instant::now() >= deadline;
-        observer(StressEvent::Shrunk {
-            original: &original.input,
-            smaller: smaller.as_ref().map(|it| &it.input[..]),
-            ran_out_of_time,
+    fn search(&self) -> Result<Status, Fault> {
+        let Self { plan, programs, observer } = *self;
+        let Setup { problem, reference, .. } = programs.setup;
+        let generator = match &programs.inputs {
+            Inputs::Generator(generator) => &generator.name,
+            _ => problem.validation.spec.as_ref().map_or("", |spec| &spec.shown),
+        };
+        observer(StressEvent::Started {
+            problem: &problem.name,
+            solutions: &problem.solutions.iter().map(|solution| solution.name.as_str()).collect::<Vec<_>>(),
+            reference: programs.reference.as_ref().map(|reference| reference.name.as_str()),
+            generator,
+            seed: plan.seed,
+            runs: plan.runs,
         });
-        fault
-            .into_iter()
-            .flat_map(Fault::diagnostic)
-            .for_each(|error| warn(format!("shrinking stopped early: {error}")));
-        smaller
-    });
-    let unchecked = (smaller.is_some() && !problem.validation.checks_inputs()).then_some(&original);
-    let mut finding = smaller.unwrap_or_else(|| original.clone());
-    let saved = save(programs, &finding, unchecked);
-
-    observer(StressEvent::Explaining);
-    // The failure is known, so it is shown whatever comes of this.
-    let _ = plan.options.explain.map(|recheck| programs.explain(&mut finding, recheck));
-    let solution = &problem.solutions[finding.solution];
-    let result = labelled(problem, finding.result, source, saved.as_ref().ok().map(|(case, _)| case));
-    observer(StressEvent::Failed { program: &solution.name, result: &result });
-    match saved {
-        Ok((case, original)) => {
-            let rerun = &rerun_command(problem, &solution.source, &case.name, &plan.options);
-            observer(StressEvent::Saved { case: &case, original: original.as_ref(), rerun });
+        if let Inputs::Spec(spec, _) = &programs.inputs
+            && let Some(guess) = unbounded_warning(spec)
+        {
+            self.say(guess);
         }
-        Err(Fault::Error(why)) if why.blame == Blame::Problem => {
-            warn(format!("the input is not saved: {why}"))
-        }
-        Err(fault) => return Err(fault),
-    }
-    if programs.reference.is_some() && problem.task.has_answers() && is_blank(&finding.answer.text) {
-        warn(
-            "the reference printed nothing for this input. Make sure that an empty answer is right."
-                .to_owned(),
-        );
-    }
-    Ok(())
-}
 
-/// Names a result after its saved case, or else after the `source` of its input.
-fn labelled(
-    problem: &Problem,
-    mut result: CaseResult,
-    source: &str,
-    saved: Option<&SavedCase>,
-) -> CaseResult {
-    result.name = saved.map_or(source, |case| &case.name).to_owned();
-    result.detail_mut().input_path = saved.map(|case| problem.show(&case.input)).unwrap_or_default();
-    result
+        let content = |source: &Source| hash_file(&source.path).ok();
+        let is_copy = |it: &&Solution| {
+            reference.as_ref().and_then(content).is_some_and(|own| Some(own) == content(&it.source))
+        };
+        for copy in problem.solutions.iter().filter(is_copy) {
+            let warning = Diagnostic::warning(format!(
+                "the reference is a copy of {}, so it will agree with it.",
+                copy.name
+            ));
+            self.say(warning.help("Write a simple solution of its own."));
+        }
+
+        let (seeds, runs) = (Seeds::new(programs, plan.seed), plan.runs.unwrap_or(u64::MAX));
+        let end = seeds.run(runs, &|passed| observer(StressEvent::Passed(passed)));
+        let passed = end.as_ref().map_or(runs, |(run, _)| *run);
+        let seed = seeds.seed(passed);
+        let failure = match end.map(|(_, failure)| failure) {
+            None | Some(Err(Fault::Interrupted)) => {
+                observer(StressEvent::NoFailure { runs: passed, next_seed: seed });
+                seeds.doubts().into_iter().for_each(|doubt| self.say(doubt));
+                seeds.reference_failure()
+            }
+            Some(failure) => Some(failure?),
+        };
+        match failure {
+            None => Ok(Status::Success),
+            Some(Failure::Reference(seed, result)) => {
+                let program =
+                    &reference.as_ref().map(|source| problem.show(&source.path)).unwrap_or_default();
+                self.show(program, *result, &format!("seed {seed}"), None);
+                let help = match programs.inputs {
+                    Inputs::Generator(_) => {
+                        "Correct it, or have the generator print inputs that it can solve."
+                    }
+                    _ => "Correct it, or add the rule that this input breaks to the spec.",
+                };
+                Err(Fault::problem(format!(
+                    "the reference {program} failed with seed {seed}, so that input has no answer."
+                ))
+                .help(help))
+            }
+            Some(Failure::Solution(finding)) => {
+                observer(StressEvent::Found { runs: passed + 1, seed });
+                self.follow_up(*finding, &format!("seed {seed}"))
+            }
+        }
+    }
+
+    fn shrink_case(&self, pattern: &str) -> Result<Status, Fault> {
+        let programs = self.programs;
+        let (problem, toolkit) = (&programs.setup.problem, programs.toolkit);
+        let case = one_case(problem, &pattern.into())?;
+        toolkit.complete(&[case], &|_| {})?;
+        let (case, mut slot) = (&toolkit.cases()[case], toolkit.session.pool.slot());
+        let name = &case.name;
+        let input = HeldInput::of_case(case)?;
+        toolkit.require_valid(&mut slot, case, Some(&input))?;
+        let answer = programs.answer(&mut slot, &input, |limits| limits)?;
+        programs
+            .reference
+            .iter()
+            .try_for_each(|reference| toolkit.require_pass(reference, case, answer.run.clone()))?;
+        let finding = programs.first_failure(&mut slot, input, answer)?;
+        drop(slot);
+        match finding {
+            Some(finding) if !finding.result.verdict.is_rejection() => {
+                Err(Fault::problem(finding.result.message))
+            }
+            Some(finding) => self.follow_up(finding, name),
+            None if programs.lacks_answers() => Err(Fault::problem(format!(
+                "nothing crashes on {name}, and to shrink a wrong answer takes a reference."
+            ))
+            .help("Write a simple, slow solution, and name it with --reference FILE.")),
+            None => {
+                self.say(Diagnostic::note(format!(
+                    "nothing fails on {name}, so there is nothing to shrink."
+                )));
+                Ok(Status::Success)
+            }
+        }
+    }
+
+    /// Shrinks, saves and shows a finding. Ctrl-C cuts the shrinking short, but loses nothing.
+    fn follow_up(&self, original: Finding, source: &str) -> Result<Status, Fault> {
+        let Self { plan, programs, observer } = *self;
+        let problem = &programs.setup.problem;
+        let warn = |warning: String| self.say(Diagnostic::warning(warning));
+        let smaller = plan.shrink_time.and_then(|time| {
+            let (deadline, progress) =
+                (Instant::now() + time, |input: &[u8]| observer(StressEvent::Shrinking(input)));
+            progress(&original.input);
+            let Reduced { smaller, fault } = reduce::reduce(programs, &original, deadline, &progress);
+            let ran_out_of_time = fault == Some(Fault::Interrupted) && Instant::now() >= deadline;
+            observer(StressEvent::Shrunk {
+                original: &original.input,
+                smaller: smaller.as_ref().map(|it| &it.input[..]),
+                ran_out_of_time,
+            });
+            fault
+                .into_iter()
+                .flat_map(Fault::diagnostic)
+                .for_each(|error| warn(format!("shrinking stopped early: {error}")));
+            smaller
+        });
+        let unchecked = (smaller.is_some() && !problem.validation.checks_inputs()).then_some(&original);
+        let mut finding = smaller.unwrap_or_else(|| original.clone());
+        let saved = save(programs, &finding, unchecked);
+
+        self.explain(&mut finding);
+        let solution = &problem.solutions[finding.solution];
+        self.show(&solution.name, finding.result, source, saved.as_ref().ok().map(|(case, _)| case));
+        match saved {
+            Ok((case, original)) => {
+                let rerun = &rerun_command(problem, &solution.source, &case.name, &plan.options);
+                observer(StressEvent::Saved { case: &case, original: original.as_ref(), rerun });
+            }
+            Err(Fault::Error(why)) if why.blame == Blame::Problem => {
+                warn(format!("the input is not saved: {why}"))
+            }
+            Err(fault) => return Err(fault),
+        }
+        if programs.reference.is_some() && problem.task.has_answers() && is_blank(&finding.answer.text) {
+            warn(
+                "the reference printed nothing for this input. Make sure that an empty answer is right."
+                    .to_owned(),
+            );
+        }
+        Ok(Status::SolutionFailed)
+    }
+
+    fn explain(&self, finding: &mut Finding) {
+        (self.observer)(StressEvent::Explaining);
+        // The failure is known, so it is shown whatever comes of this.
+        let _ = self.plan.options.explain.map(|recheck| self.programs.explain(finding, recheck));
+    }
+
+    /// Shows a failure under the name of its saved case, or else under the `source` of its input.
+    fn show(&self, program: &str, mut result: CaseResult, source: &str, saved: Option<&SavedCase>) {
+        let problem = &self.programs.setup.problem;
+        result.name = saved.map_or(source, |case| &case.name).to_owned();
+        result.detail_mut().input_path = saved.map(|case| problem.show(&case.input)).unwrap_or_default();
+        (self.observer)(StressEvent::Failed { program, result: &result });
+    }
 }
 
 /// Stores `finding` under the next free number, and `original` beside it.
@@ -272,9 +271,7 @@ fn save(
             });
         }
         // The original is saved first, so a number is free for either if the finding's own name is.
-        let stems = (1u32..).map(|number| format!("{}{number}", problem.new_cases.stress_prefix));
-        let names = stems.filter(|stem| store.is_free(stem)).map(|stem| stem + suffix);
-        Ok(store.save(names, &finding.input, answer)?.expect("no folder holds every number"))
+        store.save_numbered(problem.new_cases.stress_prefix, suffix, &finding.input, answer)
     };
     let original = original.map(|original| save(original, "-original")).transpose()?;
     Ok((save(finding, "")?, original))

@@ -92,7 +92,7 @@ impl Setup {
         let reference = reference.filter(|_| !is_alone);
         let needs_reference = problem.task.has_answers() && !plan.largest && plan.case.is_none();
         if reference.is_none() && (needs_reference || plan.reference.is_some()) {
-            let (name, brute) = (&problem.solutions[0].name, problem.show(&problem.root.join("brute.EXT")));
+            let (name, brute) = (&problem.solutions[0].name, problem.show_inner("brute.EXT"));
             let message = match plan.reference {
                 Some(_) => {
                     format!("{name} cannot be its own reference, since it would always agree with itself.")
@@ -152,7 +152,7 @@ fn generator(problem: &Problem, named: Option<&str>) -> Result<(Source, Vec<Stri
                 "Describe the input in {}, which `judge spec` can draft. Or write {}, which takes a seed as its first \
                  argument and prints one input, or name one with --gen FILE.",
                 problem.show(&problem.validation.spec_path),
-                problem.show(&problem.root.join("gen.EXT"))
+                problem.show_inner("gen.EXT")
             ))
         };
         return Ok((problem.generation.generator.clone().ok_or_else(missing)?, Vec::new()));

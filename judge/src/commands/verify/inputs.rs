@@ -70,21 +70,16 @@ pub fn find_duplicates(
     result: &mut ProblemResult,
 ) -> Result<(), Fault> {
     let cases = toolkit.cases();
-    let mut alike = BTreeMap::<_, Vec<usize>>::new();
+    let (mut alike, mut files) = (BTreeMap::<_, Vec<usize>>::new(), HashSet::new());
     for &index in chosen {
-        // An input that comes with other arguments or files is reused on purpose.
+        // An input that comes with other arguments or files is reused on purpose, and so is a link to one.
         let Case { input, rules, .. } = &cases[index];
-        if let Some(content) = toolkit.results.content(input) {
-            alike.entry((content, &rules.solution_args, &rules.files)).or_default().push(index);
+        let key = toolkit.results.content(input).map(|content| (content, &rules.solution_args, &rules.files));
+        if let Some(key) = key.filter(|&key| files.insert((key, Stamp::of(input)))) {
+            alike.entry(key).or_default().push(index);
         }
     }
     let mut sets: Vec<_> = alike.into_values().filter(|set| set.len() > 1).collect();
-    for set in &mut sets {
-        // So is a link to another case's input.
-        let mut files = HashSet::new();
-        set.retain(|&case| files.insert(Stamp::of(&cases[case].input)));
-    }
-    sets.retain(|set| set.len() > 1);
     sets.sort();
     let names = |set: &Vec<usize>| {
         set.iter().take(4).map(|&case| cases[case].name.as_str()).collect::<Vec<_>>().join(" = ")

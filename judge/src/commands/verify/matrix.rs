@@ -1,5 +1,6 @@
 //! The matrix of submissions by cases: its sections, and the cells that only `--full` fills in.
 
+use super::skipped;
 use crate::base::diagnostic::{Fault, Level};
 use crate::engine::{Options, ProblemRun, SolutionRun, Stop, judge_one};
 use crate::model::{Event, Observer, Problem, ProblemResult, Section, SolutionResult, Verdict};
@@ -41,15 +42,11 @@ pub fn fill_in(
 ) -> Result<(), Fault> {
     let (mut solutions, mut unfinished) = (Vec::new(), Vec::<&mut SolutionResult>::new());
     for (chosen, solution) in run.solutions.iter().zip(&mut result.solutions) {
-        let skipped = chosen.cases.iter().zip(&solution.cases).filter(|(_, it)| it.verdict == Verdict::Skip);
-        let cases: Vec<_> = skipped.map(|(&case, _)| case).collect();
+        let cases: Vec<_> = skipped(chosen, solution).collect();
         if !cases.is_empty() {
             solutions.push(SolutionRun { solution: chosen.solution, cases: cases.into(), stop: Stop::Never });
             unfinished.push(solution);
         }
-    }
-    if solutions.is_empty() {
-        return Ok(());
     }
     let options = Options { explain: None, ..options.clone() };
     // The count of cases goes on from where the first pass left it.

@@ -9,8 +9,8 @@ use super::call::{Call, Prepared};
 use crate::base::diagnostic::Fault;
 use crate::base::units::count;
 use crate::discover::Loaded;
-use crate::engine::{Options, Stop, Toolkit, judge_one};
-use crate::model::{Event, Observer, ProblemResult, Report};
+use crate::engine::{Options, SolutionRun, Stop, Toolkit, judge_one};
+use crate::model::{Event, Observer, ProblemResult, Report, SolutionResult, Verdict};
 
 /// A check of the chosen cases of a problem, which adds what it finds to the result.
 type Check = fn(&Toolkit<'_>, &[usize], &mut ProblemResult) -> Result<(), Fault>;
@@ -77,4 +77,9 @@ fn verify_problem(
     let findings = submissions::assess(&run, &result.solutions, options)?;
     result.diagnostics.extend(findings);
     Ok(result)
+}
+
+/// The cases that `run` left out when it gave `result`.
+fn skipped(run: &SolutionRun<'_>, result: &SolutionResult) -> impl Iterator<Item = usize> {
+    run.cases.iter().zip(&result.cases).filter(|(_, it)| it.verdict == Verdict::Skip).map(|(&case, _)| case)
 }

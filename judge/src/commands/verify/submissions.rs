@@ -1,5 +1,6 @@
 //! Whether the cases and the time limit tell the right submissions from the wrong ones.
 
+use super::skipped;
 use crate::base::diagnostic::{Diagnostics, Fault, Status};
 use crate::base::units::{Limits, millis, rounded, show_millis, show_time};
 use crate::engine::{Options, ProblemRun, SolutionRun, Stop, Timing, judge_one};
@@ -44,10 +45,8 @@ pub fn assess(
     let judged = || run.solutions.iter().zip(results);
     let solutions = judged().filter_map(|(chosen, result)| further_cases(run, chosen, result)).collect();
     let further = ProblemRun { solutions, ..*run };
-    let further_results = match further.solutions.is_empty() {
-        true => Vec::new(),
-        false => judge_one(&further, &Options { explain: None, ..options.clone() }, &|_| {})?.solutions,
-    };
+    let options = Options { explain: None, ..options.clone() };
+    let further_results = judge_one(&further, &options, &|_| {})?.solutions;
 
     let (mut findings, mut accepted, mut too_slow) = (Diagnostics::default(), Vec::new(), Vec::new());
     for (chosen, result) in judged() {
@@ -101,10 +100,8 @@ fn further_cases<'a>(
         true => Stop::AtTimeout,
         false => (is_wrong(result) && catches(result).count() == 1).then_some(Stop::AtFailure)?,
     };
-    let skipped =
-        chosen.cases.iter().zip(&result.cases).filter(|(_, result)| result.verdict == Verdict::Skip);
     let can_tell = |case: &usize| stop == Stop::AtFailure || open.iter().any(|bound| bound.covers(*case));
-    let cases = skipped.map(|(&case, _)| case).filter(can_tell).collect();
+    let cases = skipped(chosen, result).filter(can_tell).collect();
     Some(SolutionRun { solution: chosen.solution, cases, stop }).filter(|further| !further.cases.is_empty())
 }
 
@@ -128,31 +125,19 @@ fn advise(
 ) -> (String, Option<String>) {
     let (rules, limit) = (&run.toolkit.problem.limit_rules, millis(run.limits.time));
     let least = accepted.ms * rules.accepted_margin;
-    let mut note = format!(
-        "time limit {}: the slowest accepted run takes {accepted}, × {} = at least {}",
-        show_millis(limit),
-        rounded(rules.accepted_margin, 2),
-        show_millis(least)
-    );
     let most = too_slow.map_or(f64::INFINITY, |run| run.ms / rules.too_slow_margin);
-    match too_slow {
-        None => note.push_str("; no too-slow submission bounds it from above"),
+    let [limit_shown, least_shown, most_shown] = [limit, least, most].map(show_millis);
+    let [times, margin] = [rules.accepted_margin, rules.too_slow_margin].map(|margin| rounded(margin, 2));
+    let from_above = match too_slow {
+        None => "no too-slow submission bounds it from above".to_owned(),
         Some(run) if most >= limit => {
-            let margin = rounded(rules.too_slow_margin, 2);
-            note.push_str(&format!(
-                "; the fastest too-slow one needs at least {run}, ÷ {margin} = room for {}",
-                show_millis(most)
-            ));
+            format!("the fastest too-slow one needs at least {run}, ÷ {margin} = room for {most_shown}")
         }
-        Some(run) => {
-            let margin = rounded(rules.too_slow_margin, 2);
-            note.push_str(&format!(
-                "; the fastest too-slow one takes {run}, ÷ {margin} = at most {}",
-                show_millis(most)
-            ));
-        }
-    }
-    let (least_shown, most_shown) = (show_millis(least), show_millis(most));
+        Some(run) => format!("the fastest too-slow one takes {run}, ÷ {margin} = at most {most_shown}"),
+    };
+    let note = format!(
+        "time limit {limit_shown}: the slowest accepted run takes {accepted}, × {times} = at least {least_shown}; {from_above}"
+    );
     let warning = match (limit < least, limit > most) {
         (false, false) => None,
         (true, false) => Some(format!(

@@ -9,8 +9,7 @@ use walkdir::WalkDir;
 
 use crate::base::folder::{RealPath, is_litter, is_litter_in_walk, located};
 use crate::cache::{Cache, Stamp};
-use crate::discover;
-use crate::discover::Request;
+use crate::discover::{self, Request};
 use crate::engine::dependencies;
 use crate::language::Languages;
 use crate::model::Problem;
@@ -30,28 +29,24 @@ impl Snapshot {
         let choice = &request.choice;
         let mut snapshot = Self::default();
         for loaded in discover::load(request, cache) {
-            let path = match loaded {
-                Ok(problem) => {
-                    snapshot.add_problem(&problem, cache);
-                    snapshot.search(&problem.path, |_| false);
-                    problem.path
-                }
+            let path = discover::path_of(&loaded);
+            match &loaded {
+                Ok(problem) => snapshot.add_problem(problem, cache),
                 Err(broken) => {
                     // A broken problem has no list of dependencies, but mending it changes its error.
                     snapshot.said.push(broken.fault.to_string());
-                    snapshot.search(&broken.path, |_| false);
-                    Languages::settings_files(&broken.path)
+                    Languages::settings_files(path)
                         .into_iter()
                         .flatten()
                         .for_each(|file| snapshot.add(&file));
-                    broken.path
                 }
-            };
+            }
+            snapshot.search(path, false);
             // Other problems' solutions lie there too, so none counts until the problem has it.
-            choice.tree_for(&path).inspect(|tree| snapshot.search(tree, |_| false));
+            choice.tree_for(path).inspect(|tree| snapshot.search(tree, false));
         }
-        request.paths.iter().for_each(|path| snapshot.search(path, |_| false));
-        choice.files.iter().for_each(|file| snapshot.search(file, |_| true));
+        request.paths.iter().for_each(|path| snapshot.search(path, false));
+        choice.files.iter().for_each(|file| snapshot.search(file, true));
         snapshot
     }
 
@@ -64,8 +59,8 @@ impl Snapshot {
         self.said.extend(problem.warnings().map(ToString::to_string));
     }
 
-    /// Adds a file, or a folder and those of its files that `count`.
-    fn search(&mut self, path: &Path, count: impl Fn(&Path) -> bool) {
+    /// Adds a file, or a folder and, if `files_count`, all that it holds.
+    fn search(&mut self, path: &Path, files_count: bool) {
         let Some(folder) = path.real_path().ok().filter(|real| real.is_dir()) else {
             return self.add(path);
         };
@@ -73,7 +68,7 @@ impl Snapshot {
         for entry in walk.filter_entry(|it| !is_litter_in_walk(it)).flatten() {
             if entry.file_type().is_dir() {
                 self.searched.insert(entry.into_path());
-            } else if count(entry.path()) {
+            } else if files_count {
                 self.add(entry.path());
             }
         }

@@ -61,6 +61,17 @@ impl Toolkit<'_> {
         all.filter(|(_, groups)| !groups.is_empty()).collect()
     }
 
+    /// As [`Self::validate`], where an objection is the problem's fault.
+    pub fn require_valid(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        held: Option<&HeldInput>,
+    ) -> Result<(), Fault> {
+        let objection = self.validate(runner, case, held)?;
+        objection.map_or(Ok(()), |objection| Err(objection.about(&self.describe(case), false).into()))
+    }
+
     pub fn ask_validators(
         &self,
         runner: &mut Runner,

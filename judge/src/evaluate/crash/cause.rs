@@ -4,23 +4,9 @@ use super::STACK_OVERFLOW;
 
 const OUT_OF_RANGE: &str = "index out of range";
 
-pub struct Cause {
-    pub words: String,
-    pub is_stack_overflow: bool,
-}
-
-impl Cause {
-    fn stack_overflow() -> Self {
-        Self { words: STACK_OVERFLOW.to_owned(), is_stack_overflow: true }
-    }
-
-    fn other(words: impl Into<String>) -> Self {
-        Self { words: words.into(), is_stack_overflow: false }
-    }
-}
-
 pub struct Trace<'a> {
-    pub cause: Cause,
+    pub cause: String,
+    pub is_stack_overflow: bool,
     /// The lines that may name a place, innermost first.
     pub frames: Vec<&'a str>,
 }
@@ -39,12 +25,16 @@ fn after<'a, 'l>(lines: &'l [&'a str], mark: &str) -> Option<(&'a str, &'l [&'a 
     lines.iter().enumerate().find_map(|(at, line)| Some((line.split_once(mark)?.1, &lines[at..])))
 }
 
-fn traced<'a>(cause: Cause, frames: &[&'a str]) -> Option<Trace<'a>> {
-    Some(Trace { cause, frames: frames.to_vec() })
+fn traced<'a>(cause: impl Into<String>, frames: &[&'a str]) -> Option<Trace<'a>> {
+    Some(Trace { cause: cause.into(), is_stack_overflow: false, frames: frames.to_vec() })
+}
+
+fn overflowed<'a>(frames: &[&'a str]) -> Option<Trace<'a>> {
+    Some(Trace { is_stack_overflow: true, ..traced(STACK_OVERFLOW, frames)? })
 }
 
 /// Leads a runtime's own words with the usual name of the fault, where they differ.
-fn plainly(words: &str) -> Cause {
+fn plainly<'a>(words: &str, frames: &[&'a str]) -> Option<Trace<'a>> {
     const NAMES: [(&str, &str); 9] = [
         ("StackOverflow", STACK_OVERFLOW),
         ("RecursionError", STACK_OVERFLOW),
@@ -57,10 +47,11 @@ fn plainly(words: &str) -> Cause {
         ("/ by zero", "division by zero"),
     ];
     match NAMES.iter().find(|(clue, _)| words.contains(clue)) {
-        Some((_, name)) => {
-            Cause { words: format!("{name}: {words}"), is_stack_overflow: *name == STACK_OVERFLOW }
-        }
-        None => Cause::other(words.replacen("index out of bounds", OUT_OF_RANGE, 1)),
+        Some((_, name)) => Some(Trace {
+            is_stack_overflow: *name == STACK_OVERFLOW,
+            ..traced(format!("{name}: {words}"), frames)?
+        }),
+        None => traced(words.replacen("index out of bounds", OUT_OF_RANGE, 1), frames),
     }
 }
 
@@ -70,17 +61,17 @@ fn python<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let last_frame = trace.iter().rposition(|line| line.starts_with("  File \""))?;
     let words = trace[last_frame..].iter().find(|line| !line.starts_with(' '))?;
     let frames = trace[..=last_frame].iter().rev().copied().filter(|line| line.starts_with("  File \""));
-    Some(Trace { cause: plainly(words), frames: frames.collect() })
+    plainly(words, &frames.collect::<Vec<_>>())
 }
 
 fn rust<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     if after(lines, " has overflowed its stack").is_some() {
-        return traced(Cause::stack_overflow(), &[]);
+        return overflowed(&[]);
     }
     let (_, trace) = after(lines, " panicked at ")?;
     // A thread that waited for this one panics too, at a place that says nothing.
     let end = trace.iter().skip(1).position(|line| line.contains(" panicked at "));
-    traced(plainly(trace.get(1)?), &trace[..end.map_or(trace.len(), |end| end + 1)])
+    plainly(trace.get(1)?, &trace[..end.map_or(trace.len(), |end| end + 1)])
 }
 
 fn jvm<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
@@ -89,21 +80,21 @@ fn jvm<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         Some(root) => after(&trace[root..], "Caused by: ")?,
         None => (rest.split_once("\" ")?.1, trace),
     };
-    traced(plainly(words.trim_start_matches("java.lang.").trim_start_matches("java.util.")), trace)
+    plainly(words.trim_start_matches("java.lang.").trim_start_matches("java.util."), trace)
 }
 
 fn go<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     lines.iter().find(|line| line.starts_with("goroutine "))?;
     let (words, trace) = after(lines, "panic: ").or_else(|| after(lines, "fatal error: "))?;
     match words.trim_start_matches("runtime error: ") {
-        "stack overflow" => traced(Cause::stack_overflow(), trace),
-        words => traced(Cause::other(words), trace),
+        "stack overflow" => overflowed(trace),
+        words => traced(words, trace),
     }
 }
 
 fn undefined_behaviour<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let (words, trace) = after(lines, ": runtime error: ")?;
-    traced(plainly(words), trace)
+    plainly(words, trace)
 }
 
 fn assertion<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
@@ -116,20 +107,22 @@ fn assertion<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         Some(check) => format!("the standard library was misused: it requires {check}"),
         None => format!("failed assertion: {}", condition.trim_start_matches('`')),
     };
-    traced(Cause::other(cause), trace)
+    traced(cause, trace)
 }
 
 fn cpp_exception<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let (kind, trace) = after(lines, "terminate called after throwing an instance of ")?;
     let what = after(trace, "what():").map(|(what, _)| format!(": {}", what.trim())).unwrap_or_default();
-    traced(plainly(&format!("uncaught {}{what}", kind.trim_matches('\''))), trace)
+    plainly(&format!("uncaught {}{what}", kind.trim_matches('\'')), trace)
 }
 
 fn address<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let (words, trace) = after(lines, "ERROR: AddressSanitizer: ")?;
     let kind = words.split(" on ").next()?.split([':', '(']).next()?.trim();
+    // The traces after the first say where the memory came from.
+    let frames = trace.split(|line| line.is_empty()).next()?;
     let cause = match kind {
-        "stack-overflow" => STACK_OVERFLOW.to_owned(),
+        "stack-overflow" => return overflowed(frames),
         "FPE" => "division by zero".to_owned(),
         "ABRT" => "it called abort".to_owned(),
         "ILL" => "an illegal instruction".to_owned(),
@@ -141,24 +134,22 @@ fn address<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
         _ if kind.contains("use-after") => format!("memory was used after its life had ended ({kind})"),
         _ => kind.to_owned(),
     };
-    // The traces after the first say where the memory came from.
-    let end = trace.iter().position(|line| line.is_empty()).unwrap_or(trace.len());
-    traced(Cause { words: cause, is_stack_overflow: kind == "stack-overflow" }, &trace[..end])
+    traced(cause, frames)
 }
 
 fn dotnet<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let (_, trace) = after(lines, "Unhandled Exception:")?;
-    traced(plainly(trace.get(1)?.trim_start_matches("System.")), trace)
+    plainly(trace.get(1)?.trim_start_matches("System."), trace)
 }
 
 fn node<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let first_frame = lines.iter().position(|line| line.starts_with("    at "))?;
     let names_error =
         |line: &&&str| line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error"));
-    traced(plainly(lines[..first_frame].iter().rev().find(names_error)?), &lines[first_frame..])
+    plainly(lines[..first_frame].iter().rev().find(names_error)?, &lines[first_frame..])
 }
 
 fn ruby<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let start = lines.iter().position(|line| line.contains(":in ") && line.ends_with("Error)"))?;
-    traced(plainly(lines[start].split_once("': ")?.1), &lines[start..])
+    plainly(lines[start].split_once("': ")?.1, &lines[start..])
 }

@@ -29,11 +29,9 @@ pub fn of(program: &Program, facts: &Facts) -> Option<Crash> {
 
 fn read(stderr: &str, sources: &[OwnSource]) -> Option<Crash> {
     let lines: Vec<&str> = stderr.lines().collect();
-    let cause::Trace { cause, frames } = cause::find(&lines)?;
+    let cause::Trace { cause, is_stack_overflow, frames } = cause::find(&lines)?;
     let mut places: Vec<Caller> = Vec::new();
     for place in frames.into_iter().filter_map(|frame| place::named_in(frame, sources)) {
-        let place =
-            Caller { file: place.source.shown.clone(), line: place.line, code: shortened(&place.code) };
         // A recursion names the same few lines over and over.
         if places.len() <= MOST_CALLERS && !places.contains(&place) {
             places.push(place);
@@ -42,8 +40,8 @@ fn read(stderr: &str, sources: &[OwnSource]) -> Option<Crash> {
     let mut places = places.into_iter();
     let place = places.next();
     Some(Crash {
-        cause: shortened(&cause.words),
-        stack_overflow: cause.is_stack_overflow,
+        cause: shortened(&cause),
+        stack_overflow: is_stack_overflow,
         file: place.as_ref().map(|place| place.file.clone()),
         line: place.as_ref().map(|place| place.line),
         code: place.map(|place| place.code),

@@ -1,14 +1,10 @@
 //! Finds a line of the solution's own in one frame of a trace.
 
+use super::shortened;
 use crate::compile::OwnSource;
+use crate::model::Caller;
 
-pub struct SourceLine<'a> {
-    pub source: &'a OwnSource,
-    pub line: u64,
-    pub code: String,
-}
-
-pub fn named_in<'a>(frame: &str, sources: &'a [OwnSource]) -> Option<SourceLine<'a>> {
+pub fn named_in(frame: &str, sources: &[OwnSource]) -> Option<Caller> {
     // The JDK's frames give bare file names, which a solution's may share.
     if frame.contains("java.base/") {
         return None;
@@ -21,7 +17,7 @@ pub fn named_in<'a>(frame: &str, sources: &'a [OwnSource]) -> Option<SourceLine<
             sources.iter().find(|source| source.names.iter().any(|name| ends_in_path(&frame[..at], name)))?;
         let code =
             source.text.split(|&byte| byte == b'\n').nth(usize::try_from(line).ok()?.checked_sub(1)?)?;
-        Some(SourceLine { source, line, code: String::from_utf8_lossy(code).into_owned() })
+        Some(Caller { file: source.shown.clone(), line, code: shortened(&String::from_utf8_lossy(code)) })
     })
 }
 

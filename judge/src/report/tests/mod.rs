@@ -10,7 +10,10 @@ use super::styled::plain;
 use super::terminal::{Verbosity, lay_out};
 use super::{ReportFormat, github, junit, markdown, secret};
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::model::{BuildResult, Excerpt, Line, ProblemResult, Purpose, Report, SolutionResult, Verdict};
+use crate::model::{
+    BuildResult, Class, Excerpt, Line, Mark, ProblemResult, Purpose, Report, Side, SolutionResult, Student,
+    Utterance, Verdict,
+};
 
 const FORMATS: [ReportFormat; 4] =
     [ReportFormat::Json, ReportFormat::Junit, ReportFormat::Markdown, ReportFormat::Html];
@@ -152,4 +155,41 @@ fn markdown_and_annotations_stay_within_githubs_limits() {
     assert_eq!(page.matches("```text\n").count(), page.matches("\n```\n").count());
     assert_eq!(github::annotations(&report).lines().filter(|line| line.starts_with("::error ")).count(), 10);
     assert_eq!(markdown::render(&report, 1 << 19).matches("\n### ").count(), 100);
+}
+
+#[test]
+fn no_text_of_a_report_reaches_the_html_page_raw() {
+    fn taint(value: &mut serde_json::Value, key: &str) {
+        const FIXED: [&str; 6] = ["verdict", "expected", "format", "command", "sandbox", "from"];
+        match value {
+            serde_json::Value::String(text) if !FIXED.contains(&key) => text.push_str("<i>\x1b##[x]"),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(|item| taint(item, key)),
+            serde_json::Value::Object(fields) => fields.iter_mut().for_each(|(key, it)| taint(it, key)),
+            _ => {}
+        }
+    }
+    for name in ["run.json", "verify.json"] {
+        let mut report = saved(name);
+        let mut student = Student { marks: vec![Mark::default()], ..Student::default() };
+        student.diagnostics.warn("late");
+        for class in [None, Some(Class { max_points: vec![None], students: vec![student] })] {
+            report.class = class;
+            let mut value = serde_json::to_value(&report).unwrap();
+            taint(&mut value, "");
+            let page = render(ReportFormat::Html, &serde_json::from_value(value).unwrap());
+            assert!(page.contains("\\x1b##\\[x]"), "{page}");
+            assert!(!["<i>", "\x1b", "##[x]"].iter().any(|raw| page.contains(raw)), "{page}");
+        }
+    }
+}
+
+#[test]
+fn a_manager_is_named_in_a_transcript_but_is_an_interactor_to_scripts() {
+    let report = run_with(|solution| {
+        let said = Utterance { from: Side::Manager, text: "21".to_owned() };
+        solution.cases[0].detail_mut().transcript = vec![said];
+    });
+    assert!(screen(&report.problems[0], Verbosity::Normal).contains("       manager > 21"));
+    assert!(render(ReportFormat::Html, &report).contains(">manager<"));
+    assert!(render(ReportFormat::Json, &report).contains(r#""from": "interactor""#));
 }
