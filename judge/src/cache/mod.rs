@@ -13,7 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 use std::{env, process};
 
@@ -29,6 +29,7 @@ use crate::base::{files, sys};
 
 pub type Key = blake3::Hash;
 
+pub const CACHE_VARIABLE: &str = "JUDGE_CACHE_DIR";
 const DEFAULT_SIZE_CAP: u64 = 4 * GIB;
 
 /// The key of whatever `parts` describe, as this version of the judge makes it.
@@ -76,7 +77,7 @@ impl Cache {
                 cause(&error)
             ))
         };
-        if let Some(root) = from_variable("JUDGE_CACHE_DIR") {
+        if let Some(root) = from_variable(CACHE_VARIABLE) {
             return Self::at(&root, size_cap).map_err(|error| unusable(&root, error));
         }
         let usual = sys::cache_folder().map(|folder| folder.join("judge"));
@@ -176,6 +177,7 @@ impl Cache {
         let entry = self.entry(key);
         let publish = || {
             manifest::write(draft.entry.path())?;
+            self.count(draft.entry.path());
             let _alone = self.lock(File::lock)?;
             self.lease.pin(key)?;
             if !manifest::check(&entry) {
@@ -184,7 +186,6 @@ impl Cache {
             }
             Ok(entry.join(manifest::DATA))
         };
-        self.grew.store(true, Ordering::Relaxed);
         publish().map_err(|error| self.write_fault(&error))
     }
 
@@ -201,7 +202,7 @@ impl Cache {
             draft.persist(self.value(key)).map_err(|failure| failure.error)
         };
         if write().is_ok() {
-            self.grew.store(true, Ordering::Relaxed);
+            self.count(&self.value(key));
         }
     }
 
@@ -223,10 +224,18 @@ impl Cache {
 
     /// The lock file is opened afresh each time, so that it also orders the threads of one process.
     fn lock(&self, how: fn(&File) -> io::Result<()>) -> io::Result<File> {
-        let file =
-            File::options().read(true).append(true).create(true).open(self.root.join("leases/lock"))?;
+        let file = self.lock_file("lock")?;
         how(&file)?;
         Ok(file)
+    }
+
+    /// The file that is locked while a process fills the cache in the background.
+    pub fn background_lock(&self) -> io::Result<File> {
+        self.lock_file("background")
+    }
+
+    fn lock_file(&self, name: &str) -> io::Result<File> {
+        File::options().read(true).append(true).create(true).open(self.root.join("leases").join(name))
     }
 
     fn discard(&self, entry: &Path) -> io::Result<()> {

@@ -71,6 +71,25 @@ fn trimming_takes_the_oldest_and_spares_what_a_running_judge_uses() {
 }
 
 #[test]
+fn the_cap_holds_over_many_calls_whatever_becomes_of_the_tally() {
+    let root = TempDir::new().unwrap();
+    let tally = root.path().join("leases/tally");
+    let mut files = Vec::new();
+    for call in 0..20 {
+        let cache = Cache::at(root.path(), 3 * MIB + MIB / 2).unwrap();
+        files.push(put(&cache, &call.to_string(), &vec![1; MIB as usize]));
+        match call % 7 {
+            4 => fs::write(&tally, "").unwrap(),
+            5 => fs::write(&tally, "measured 1x\n").unwrap(),
+            6 => fs::remove_file(&tally).unwrap(),
+            _ => {}
+        }
+        cache.trim();
+        assert_eq!(files.iter().filter(|file| file.exists()).count(), files.len().min(3));
+    }
+}
+
+#[test]
 fn cleaning_leaves_other_files_alone() {
     let root = TempDir::new().unwrap();
     let entry = put(&Cache::at(root.path(), GIB).unwrap(), "a", b"first");

@@ -1,7 +1,10 @@
 //! Keeping the cache under its size cap.
+//!
+//! Measuring a full cache takes longer than a small build. So a tally holds its size as last measured, and
+//! then a line for each entry added since.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
@@ -13,6 +16,10 @@ use super::{Cache, NAME_LENGTH, lease};
 use crate::base::diagnostic::Fault;
 use crate::base::sys;
 
+const TALLY: &str = "leases/tally";
+/// A tally misses what was added while it was rewritten, or by another version, so a long one is not trusted.
+const LONGEST_TALLY: usize = 256;
+
 struct CacheEntry {
     used: SystemTime,
     name: String,
@@ -23,9 +30,22 @@ struct CacheEntry {
 impl Cache {
     /// Evicts the least recently used entries down to the size cap, if this process added any.
     pub fn trim(&self) {
-        if self.grew.swap(false, Ordering::Relaxed) {
+        if self.grew.swap(false, Ordering::Relaxed) && self.tally().is_none_or(|size| size > self.size_cap) {
             self.shrink_to(self.size_cap).ok();
         }
+    }
+
+    /// Notes that the file or folder at `path` was added.
+    pub(super) fn count(&self, path: &Path) {
+        self.grew.store(true, Ordering::Relaxed);
+        let tally = File::options().append(true).open(self.root.join(TALLY));
+        let _ = tally.and_then(|mut tally| tally.write_all(format!("{}\n", size_of(path)).as_bytes()));
+    }
+
+    fn tally(&self) -> Option<u64> {
+        let text = fs::read_to_string(self.root.join(TALLY)).ok()?;
+        let sizes = text.strip_prefix("measured ").filter(|sizes| sizes.lines().count() <= LONGEST_TALLY)?;
+        sizes.lines().try_fold(0u64, |total, size| total.checked_add(size.parse().ok()?))
     }
 
     /// Removes everything that no running judge uses. Gives the bytes freed.
@@ -39,9 +59,10 @@ impl Cache {
         let total: u64 = entries.iter().map(|entry| entry.size).sum();
         let _alone = self.lock(File::lock)?;
         let pinned = lease::sweep(&self.root)?;
-        let mut freed = 0;
+        // A full cache is given some room, so that the next build need not measure it again.
+        let (wanted, mut freed) = (if total > cap { cap - cap / 16 } else { cap }, 0);
         for entry in entries {
-            if cap > 0 && total - freed <= cap {
+            if cap > 0 && total - freed <= wanted {
                 break;
             }
             if !entry.path.is_dir() {
@@ -53,6 +74,7 @@ impl Cache {
             }
             freed += entry.size;
         }
+        let _ = fs::write(self.root.join(TALLY), format!("measured {}\n", total - freed));
         Ok(freed)
     }
 
