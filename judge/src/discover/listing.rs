@@ -8,6 +8,7 @@ use crate::base::folder::{self, Entry};
 use crate::format;
 use crate::format::imported::{self, Suite};
 use crate::format::native::cases::{MAX_LINKED_FOLDERS, holds_programs};
+use crate::format::settings_names::MARKER_FOLDERS;
 use crate::language::Languages;
 use crate::model::Format;
 
@@ -49,7 +50,7 @@ impl Listing {
     /// Whether it has a settings file, `cases/` or `submissions/`, and so is one problem.
     pub fn has_marker(&self) -> bool {
         let is_collection = self.name == "problems" || self.has_folder("problems");
-        self.has_settings || (!is_collection && (self.has_folder("cases") || self.has_folder("submissions")))
+        self.has_settings || (!is_collection && MARKER_FOLDERS.iter().any(|name| self.has_folder(name)))
     }
 }
 

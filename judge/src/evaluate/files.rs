@@ -23,14 +23,7 @@ pub fn input(runner: &Runner, case: &Case) -> Result<Input, Fault> {
 /// The case's expected output, which is empty if it has no such file.
 pub fn answer(case: &Case) -> Result<Input, Fault> {
     let Some(path) = &case.expected else { return Input::of(b"") };
-    let held = Input::new(|held| {
-        let mut file: Box<dyn Read> = if case.rules.verbatim {
-            Box::new(files::open(path)?)
-        } else {
-            Box::new(text::open_clean(path)?)
-        };
-        copy_all(&mut file, held)
-    });
+    let held = Input::new(|held| copy_all(&mut text::open(path, case.rules.verbatim)?, held));
     held.map_err(|error| unreadable(path, &error))
 }
 

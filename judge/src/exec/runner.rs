@@ -1,9 +1,10 @@
 //! Keeps workers from one run to the next, since starting one costs more than a small run.
 
+use std::io::{Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Access, Command, Facts, Input, Sandbox, Worker};
+use super::{Access, Command, Facts, Input, Sandbox, Worker, system};
 use crate::base::diagnostic::Fault;
 
 /// This is enough for a solution, a reference, a generator, a validator, an interactor and a checker.
@@ -59,5 +60,19 @@ impl Runner {
         let facts = worker.run(command, &Input::of(b"")?)?;
         self.release(worker);
         Ok(facts)
+    }
+}
+
+impl Worker {
+    /// Runs a command on a short input, and says whether it read any of it. The input is a pipe, since the
+    /// position in a file would miss a program that opens `/dev/stdin`.
+    pub fn reads_stdin(&mut self, command: &Command) -> Result<bool, Fault> {
+        const TEXT: &[u8] = b"1\n";
+        let (mut reader, mut writer) = system::pipe()?;
+        writer.write_all(TEXT).map_err(|error| Fault::system("use a pipe", &error))?;
+        drop(writer);
+        self.start_piped(command, Some(&reader), None)?;
+        self.finish()?;
+        Ok(reader.read_exact(&mut [0; TEXT.len()]).is_err())
     }
 }

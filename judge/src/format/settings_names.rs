@@ -10,6 +10,9 @@ const OF_PACKAGES: [&str; 2] = ["problem.yaml", "problem.xml"];
 const OTHERS: &str = "problem.yml problem.toml task.yml submissions.yaml test_group.yaml testdata.yaml \
     generators.yaml domjudge-problem.ini config.yaml config.yml config.json init.yml data.yml problem.conf";
 
+/// A folder that has one of these folders is a problem, unless it is a collection of them.
+pub const MARKER_FOLDERS: [&str; 2] = ["cases", "submissions"];
+
 /// A folder that has one of these is a problem.
 pub fn markers() -> impl Iterator<Item = &'static str> {
     ["problem.json", "info.toml", cms::TOML_SETTINGS].into_iter().chain(cms::SETTINGS_FILES)

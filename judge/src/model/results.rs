@@ -162,13 +162,6 @@ impl ProblemResult {
     }
 }
 
-/// Nothing has been judged yet.
-impl Default for Verdict {
-    fn default() -> Self {
-        Self::Skip
-    }
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionResult {
     pub name: String,

@@ -102,9 +102,10 @@ fn a_second_run_executes_nothing() {
         "p/checker.py",
         logged("import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n"),
     );
-    desk.judge("verify p --sandbox off").exits(0);
+    // A second job might start a case that the first run gave up as needless.
+    desk.judge("verify p --sandbox off -j 1").exits(0);
     std::fs::remove_file(&log).unwrap();
-    desk.judge("verify p --sandbox off").exits(0);
+    desk.judge("verify p --sandbox off -j 1").exits(0);
     assert!(!log.exists());
 }
 

@@ -25,6 +25,11 @@ pub fn open_clean(path: &Path) -> io::Result<Clean<File>> {
     Clean::new(file, Some(size))
 }
 
+/// As [`open_clean`], but a file that is to be read `verbatim` stays as it is.
+pub fn open(path: &Path, verbatim: bool) -> io::Result<Box<dyn Read>> {
+    Ok(if verbatim { Box::new(files::open(path)?) } else { Box::new(open_clean(path)?) })
+}
+
 /// The clean bytes of a settings file, which may hold at most `most` of them.
 pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();

@@ -148,7 +148,7 @@ fn round_of(path: &Path) -> Result<(PathBuf, String), Fault> {
 
 /// What makes `folder` one problem, so that it cannot hold a flat round.
 pub fn marker_in(folder: &Path) -> Option<&'static str> {
-    settings_names::markers().chain(["cases", "submissions"]).find(|mark| folder.join(mark).exists())
+    settings_names::markers().chain(settings_names::MARKER_FOLDERS).find(|mark| folder.join(mark).exists())
 }
 
 /// Writes the settings and the statement into `folder`, and returns those that were not there.

@@ -1,15 +1,14 @@
 //! The problem's `input.spec`, as a validator and as a generator.
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use super::{HeldInput, Objection, Toolkit};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::sync::lock;
+use crate::base::text;
 use crate::base::wording::some_of;
-use crate::base::{files, text};
 use crate::exec::Runner;
 use crate::model::{Case, Problem};
 use crate::spec::{Groups, Spec, Text};
@@ -70,14 +69,12 @@ impl Toolkit<'_> {
             return Ok(None);
         };
         let validate = || {
-            let open = || -> std::io::Result<Box<dyn Read + '_>> {
-                Ok(match held {
-                    Some(held) => Box::new(&held.text[..]),
-                    None if case.rules.verbatim => Box::new(files::open(&case.input)?),
-                    None => Box::new(text::open_clean(&case.input)?),
-                })
+            let verbatim = case.rules.verbatim;
+            let read = match held {
+                Some(held) => spec.validate(&mut &held.text[..], verbatim),
+                None => text::open(&case.input, verbatim)
+                    .and_then(|mut input| spec.validate(&mut input, verbatim)),
             };
-            let read = open().and_then(|mut input| spec.validate(&mut input, case.rules.verbatim));
             read.map(Result::err).map_err(|error| Fault::file("read", &case.input, &error))
         };
         let about = (

@@ -3,8 +3,7 @@
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Stdio};
+use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
@@ -60,21 +59,8 @@ impl Worker {
         let cancel = &sandbox.cancel;
         let failed = |error| lost(cancel, "start a worker", &error);
         let (socket, theirs) = UnixStream::pair().map_err(failed)?;
-        // This name holds even after the binary has been replaced.
-        let own = if cfg!(target_os = "linux") {
-            "/proc/self/exe".into()
-        } else {
-            std::env::current_exe().map_err(failed)?
-        };
-        let mut process = std::process::Command::new(own)
-            .arg0("judge")
-            .arg(worker::ARGUMENT)
-            .env_clear()
-            .process_group(0)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
+        let mut process = worker::own_program(worker::ARGUMENT)
+            .and_then(|mut own| own.env_clear().stdin(OwnedFd::from(theirs)).spawn())
             .map_err(failed)?;
         let setup = WorkerSetup { backend, view, temp: std::env::temp_dir().into() };
         wire::send(&socket, &setup, &cancel.pipes()).map_err(failed)?;
@@ -123,19 +109,6 @@ impl Worker {
     pub fn run(&mut self, command: &Command, stdin: &Input) -> Result<Facts, Fault> {
         self.start(command, &[stdin.rewound()], false)?;
         self.finish()
-    }
-
-    /// Runs a command on a short input, and says whether it read any of it. The input is a pipe, since the
-    /// position in a file would miss a program that opens `/dev/stdin`.
-    pub fn reads_stdin(&mut self, command: &Command) -> Result<bool, Fault> {
-        const TEXT: &[u8] = b"1\n";
-        let broken = |error| Fault::system("use a pipe", &error);
-        let (reader, mut writer) = pipe()?;
-        std::io::Write::write_all(&mut writer, TEXT).map_err(broken)?;
-        drop(writer);
-        self.start(command, &[reader.as_fd()], false)?;
-        self.finish()?;
-        Ok(rustix::io::ioctl_fionread(&reader).map_err(|error| broken(error.into()))? < TEXT.len() as u64)
     }
 
     /// Runs a command on the judge's own stdout and stderr, and on its stdin unless `stdin` is given.

@@ -1,7 +1,7 @@
 //! A working folder, and the run in it.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::process::Stdio;
 use std::sync::Arc;
@@ -64,17 +64,6 @@ impl Worker {
     pub fn run(&mut self, command: &Command, stdin: &Input) -> Result<Facts, Fault> {
         self.start(command, handed(stdin.reopen())?, Output::Logged)?;
         self.finish()
-    }
-
-    /// Runs a command on a short input, and says whether it read any of it.
-    pub fn reads_stdin(&mut self, command: &Command) -> Result<bool, Fault> {
-        const TEXT: &[u8] = b"1\n";
-        let (reader, mut writer) = pipe()?;
-        writer.write_all(TEXT).map_err(|error| Fault::system("use a pipe", &error))?;
-        drop(writer);
-        self.start(command, handed(reader.try_clone())?, Output::Logged)?;
-        self.finish()?;
-        Ok((unread(&reader).unwrap_or(0) as usize) < TEXT.len())
     }
 
     /// Runs a command on the judge's own stdout and stderr, and on its stdin unless `stdin` is given.

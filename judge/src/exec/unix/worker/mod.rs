@@ -10,7 +10,9 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, WaitOptions};
 
@@ -41,13 +43,26 @@ struct WorkerState {
 
 /// Never returns if this process was started as a worker.
 pub fn serve_if_worker() {
-    if std::env::args_os().nth(1).is_some_and(|first| first == ARGUMENT) {
+    if was_started_as(ARGUMENT) {
         main();
     }
 }
 
+/// The command for a silent copy of this binary, which signals from the terminal do not reach.
+pub(super) fn own_program(argument: &str) -> io::Result<Command> {
+    // This name holds even after the binary has been replaced.
+    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(own);
+    command.arg0("judge").arg(argument).process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok(command)
+}
+
+/// Whether [`own_program`] started this process with `argument`. If so, it sheds what it inherited.
+pub(super) fn was_started_as(argument: &str) -> bool {
+    std::env::args_os().nth(1).filter(|first| first == argument).inspect(|_| shed_inheritance()).is_some()
+}
+
 fn main() -> ! {
-    shed_inheritance();
     let served = rustix::stdio::stdin().try_clone_to_owned().map(UnixStream::from).and_then(|socket| {
         let outcome = set_up_and_serve(&socket);
         if let Err(error) = &outcome {
