@@ -21,6 +21,9 @@ mod spec;
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {
     exec::serve_if_worker();
+    if exec::is_background() {
+        return u8::from(engine::work_in_background().is_err()).into();
+    }
     base::sys::obey_escape_codes();
     cli::main()
 }

@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::Context;
-use super::context::close;
 use super::flags::{BuildFlags, MachineFlags};
 use crate::base::diagnostic::{Fault, Status, cause};
 use crate::base::sys::END_OF_INPUT;
@@ -54,7 +53,7 @@ pub fn main(args: &Args, context: &Context) -> Result<Status, Fault> {
     let added = case.add(session.as_ref(), input, expected)?;
     drop(live);
     print_added(&problem, &added);
-    session.into_iter().for_each(close);
+    session.into_iter().for_each(Session::close);
     Ok(Status::Success)
 }
 

@@ -1,14 +1,12 @@
 //! What one call of the judge shares among its commands.
 
-use std::io::{IsTerminal, stderr};
 use std::sync::{Arc, OnceLock};
 
 use super::flags::MachineFlags;
 use crate::base::diagnostic::Fault;
 use crate::cache::Cache;
-use crate::engine::{Machine, Session};
+use crate::engine::Machine;
 use crate::exec::Cancel;
-use crate::report::print_aside;
 
 pub struct Context {
     pub cancel: Cancel,
@@ -35,13 +33,4 @@ impl Context {
         self.follow_signals()?;
         Ok(Machine { cache: self.cache()?.clone(), cancel: self.cancel.clone(), isolation: sandbox, jobs })
     }
-}
-
-/// Ends a session once its results are out.
-pub fn close(session: Session) {
-    session.prepare_next(&|| {
-        if stderr().is_terminal() {
-            print_aside("precompiling bits/stdc++.h, once, to speed up later builds");
-        }
-    });
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Context;
-use super::context::close;
 use super::flags::{BuildFlags, MachineFlags};
 use crate::base::diagnostic::{Fault, Status};
 use crate::base::sys::END_OF_INPUT;
@@ -98,6 +97,6 @@ pub fn main(args: Args, context: &Context) -> Result<Status, Fault> {
     let hint = &mut result.detail_mut().hint;
     *hint = hint.take().or(advice.map(str::to_owned));
     print_ending(&name, &result, &build.result.log);
-    close(exec.session);
+    exec.session.close();
     Ok(if result.verdict == Verdict::Ac { Status::Success } else { Status::SolutionFailed })
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Context;
-use super::context::close;
 use super::flags::{BuildFlags, MachineFlags};
 use crate::base::diagnostic::{Fault, Status};
 use crate::commands::generate;
@@ -54,7 +53,7 @@ pub fn main(args: Args, context: &Context) -> Result<Status, Fault> {
                 .or_else(|fault| fault.diagnostic().inspect(print_diagnostic).map(|error| error.status()))?,
         );
     }
-    close(session);
+    session.close();
     Ok(status)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::{Context, close};
+use super::Context;
 use super::flags::{JudgeFlags, TrialFlags};
 use super::report_flags::{ColourFlag, ReportFlags};
 use crate::base::diagnostic::{Fault, Status};
@@ -104,6 +104,6 @@ pub fn main(args: Args, context: &Context) -> Result<Status, Fault> {
     let untouched = checks.fold(Ok(()), Result::and);
     let finished = reporter.finish(&report);
     editable.iter().for_each(|files| files.remember(cache));
-    close(call.session);
+    call.session.close();
     untouched.and(finished).map(|()| report.status)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::context::{Context, close};
+use super::Context;
 use super::flags::MachineFlags;
 use super::report_flags::{ColourFlag, JsonFlag};
 use crate::base::diagnostic::{Fault, Status};
@@ -50,6 +50,6 @@ pub fn main(args: &Args, context: &Context) -> Result<Status, Fault> {
     let plan = HardenPlan { time: args.time, write: args.write };
     let report = harden(&plan, &problems, &session, &|event| reporter.observe(event))?;
     reporter.finish(&report)?;
-    close(session);
+    session.close();
     Ok(report.status)
 }

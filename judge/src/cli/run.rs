@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::Context;
-use super::context::close;
 use super::flags::JudgeFlags;
 use crate::base::diagnostic::{Fault, Status};
 use crate::commands::call::Call;
 use crate::commands::plan::Plan;
 use crate::commands::{run, verify};
 use crate::discover;
+use crate::engine::Session;
 use crate::model::{Observer, Purpose, Report};
 use crate::report::Reporter;
 
@@ -78,6 +78,6 @@ pub fn with_reports(
         report.add(fault.clone().diagnostic()?);
     }
     reporter.finish(&report)?;
-    judged.into_iter().for_each(close);
+    judged.into_iter().for_each(Session::close);
     Ok(report.status)
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Context;
-use super::context::close;
 use super::flags::TrialFlags;
 use super::report_flags::ColourFlag;
 use crate::base::diagnostic::{Fault, Status};
@@ -99,6 +98,6 @@ pub fn main(args: Args, context: &Context) -> Result<Status, Fault> {
     let reporter = StressReporter::new();
     let status = stress::stress(&plan, &setup, &session, &|event| reporter.observe(event))?;
     drop(reporter);
-    close(session);
+    session.close();
     Ok(status)
 }

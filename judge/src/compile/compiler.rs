@@ -1,8 +1,8 @@
 //! Running a compiler on a stage.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use super::Builder;
 use super::flags::DYNAMIC_RETRIES;
@@ -13,7 +13,7 @@ use super::tools::Tools;
 use crate::base::diagnostic::Fault;
 use crate::base::sys;
 use crate::base::units::{Limits, MIB};
-use crate::cache::{Cache, Draft};
+use crate::cache::{Cache, Draft, Key};
 use crate::exec::{Access, Runner, describe_end};
 use crate::language::{Retry, Template};
 
@@ -21,7 +21,6 @@ use crate::language::{Retry, Template};
 pub struct Compiler<'a> {
     pub builder: &'a Builder,
     pub cache: &'a Cache,
-
     pub tools: &'a Tools,
     pub places: &'a Placeholders,
     pub limits: Limits,
@@ -79,6 +78,28 @@ impl Compiler<'_> {
         Ok(best)
     }
 
+    /// The cache's folder for `key`. If there is none, `command` makes it from what `prepare` has put among the
+    /// sources. The inner error is an attempt that failed.
+    pub fn run_once(
+        &self,
+        runner: &mut Runner,
+        key: Key,
+        prepare: impl FnOnce(&Draft) -> io::Result<()>,
+        command: &Template,
+    ) -> Result<Result<PathBuf, Attempt>, Fault> {
+        let turn = self.builder.turn(key);
+        let _making = turn.lock();
+        if let Some(folder) = self.cache.find(key) {
+            return Ok(Ok(folder));
+        }
+        let draft = self.cache.draft()?;
+        fs::create_dir(draft.path().join(SOURCES))
+            .and_then(|()| prepare(&draft))
+            .map_err(|error| self.cache.write_fault(&error))?;
+        let attempt = self.run_in(draft, runner, command)?;
+        Ok(if attempt.succeeded { Ok(self.cache.commit(key, attempt.draft)?) } else { Err(attempt) })
+    }
+
     pub fn draft(&self, stage: &Staging<'_>) -> Result<Draft, Fault> {
         let draft = self.cache.draft()?;
         fs::create_dir(draft.path().join(OUTPUT))
@@ -94,15 +115,15 @@ impl Compiler<'_> {
         // A `build` script that is itself a binary.
         command.argv[0] = stage.join(&command.argv[0]).into();
         command.cwd = places.cwd.or_else(|| Some(stage.clone()));
+        command.reports_memory = false;
         let access = Access { read: self.tools.to_build.clone(), write: vec![draft.path().to_owned()] };
         let facts = runner.run_logged(&Arc::new(access), &command)?;
 
         let mut log = String::from_utf8_lossy(&facts.stderr).replace(&*stage.join("").to_string_lossy(), "");
         if !facts.succeeded() && is_disk_full(self.cache.root(), &log) {
-            return Err(self.cache.write_fault(&std::io::Error::new(
-                std::io::ErrorKind::StorageFull,
-                "No space left on device",
-            )));
+            return Err(self
+                .cache
+                .write_fault(&io::Error::new(io::ErrorKind::StorageFull, "No space left on device")));
         }
         if cfg!(windows) && !facts.succeeded() && trips_on_own_folders(self.cache.root(), &log) {
             return Err(Fault::machine("the compiler cannot use a folder whose name is not ASCII.")

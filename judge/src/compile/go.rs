@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::compiler::{Attempt, Compiler};
 use super::output::copy_tree;
-use super::program::{OUTPUT, SOURCES};
+use super::program::OUTPUT;
 use super::stage::Staging;
 use super::tools::Tools;
 use crate::base::diagnostic::Fault;
@@ -42,27 +42,14 @@ pub fn compile(
     let compiler = Compiler { tools: &tools, ..*compiler };
 
     let key = key_of(&("go library", USUAL_PACKAGES, &tools.env, tools.identity()));
-    let turn = compiler.builder.turn(key);
-    let preparing = turn.lock();
-    let library = match cache.find(key) {
-        Some(library) => library,
-        None => {
-            let draft = cache.draft()?;
-            fs::create_dir(draft.path().join(SOURCES)).map_err(|error| cache.write_fault(&error))?;
-            let words = [&command.words[0], "build", "-p", "4"].into_iter().chain(USUAL_PACKAGES.split(' '));
-            let limits = Limits { time: Limits::BUILD.time * 5, ..Limits::BUILD };
-            let attempt =
-                Compiler { limits, ..compiler }.run_in(draft, runner, &Template::from_words(words))?;
-            if !attempt.succeeded {
-                let cause = one_line(&attempt.log);
-                return Err(Fault::machine(format!(
-                    "Go cannot compile its standard library ({cause}). Check the installation, or try --sandbox off."
-                )));
-            }
-            cache.commit(key, attempt.draft)?
-        }
-    };
-    drop(preparing);
+    let words = [&command.words[0], "build", "-p", "4"].into_iter().chain(USUAL_PACKAGES.split(' '));
+    let patient = Compiler { limits: Limits { time: Limits::BUILD.time * 5, ..Limits::BUILD }, ..compiler };
+    let library = patient.run_once(runner, key, |_| Ok(()), &Template::from_words(words))?.map_err(|failed| {
+        let cause = one_line(&failed.log);
+        Fault::machine(format!(
+            "Go cannot compile its standard library ({cause}). Check the installation, or try --sandbox off."
+        ))
+    })?;
 
     let draft = compiler.draft(stage)?;
     let go_cache = draft.path().join(OUTPUT).join(GO_CACHE);

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::cargo::Package;
 use super::class_file::main_class;
 use super::compiler::{Attempt, Compiler};
-use super::header::{self, Header};
 use super::output::OutsideFiles;
 use super::plan::{BuildPlan, SCRIPTS};
+use super::precompile::Precompiled;
 use super::program::{EXECUTABLE, OUTPUT, Placeholders, Program, SOURCES, shows_any};
 use super::stage::{Staging, inside};
 use super::tools::Tools;
-use super::{Builder, Flavor, Inputs, Outcome, advice, flags, go, output, stack};
+use super::{Builder, Flavor, Inputs, Outcome, advice, class_archive, flags, go, header, output, stack};
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
 use crate::cache::{Draft, Key, Stamp, key_of};
@@ -158,27 +158,35 @@ impl<'a> BuildJob<'a> {
 
     /// Runs the compiler. It also gives the files that were read only through a precompiled header.
     fn compile(&self, runner: &mut Runner) -> Result<(Attempt, OutsideFiles), Fault> {
-        let (builder, stage) = (self.builder, &self.stage);
-        let (mut command, mut tools) = (self.language.build.clone(), self.tools.clone());
-        let mut dependencies = OutsideFiles::new();
-        if let Some(header) = Header::for_build(&self.language, &self.tools, stage).filter(|_| !self.checked)
-            && let Some(precompiled) = header.obtain(builder, runner)?
-            && let Some(command) = &mut command
+        let (builder, language) = (self.builder, &self.language);
+        let shortcut = header::for_build(language, &self.tools, &self.stage, &self.places.sources)
+            .or_else(|| class_archive::for_build(language, &self.tools));
+        if let Some(shortcut) = shortcut
+            && let Some(Precompiled { folder, dependencies }) = shortcut.obtain(builder, runner)?
         {
-            command.words.push(format!("-I{}", precompiled.folder.display()));
-            tools.to_build.push(precompiled.folder);
-            dependencies = precompiled.dependencies;
+            let attempt = self.attempt_with(runner, &shortcut.flags, folder)?;
+            if attempt.succeeded || !shortcut.is_forced {
+                return Ok((attempt, dependencies));
+            }
         }
-        let mut attempt = self.attempt(runner, command.as_ref(), &tools)?;
+        let mut attempt = self.attempt(runner, language.build.as_ref(), &self.tools)?;
         if !attempt.succeeded
-            && let Some(command) = command.as_mut().filter(|_| self.language.syntax == Syntax::C)
+            && language.syntax == Syntax::C
             && let Some(folder) = header::stand_in(&attempt.log, &builder.cache)?
         {
-            command.words.push(format!("-I{}", folder.display()));
-            tools.to_build.push(folder);
-            attempt = self.attempt(runner, Some(command), &tools)?;
+            attempt = self.attempt_with(runner, &["-I{out}".into()], folder)?;
         }
-        Ok((attempt, dependencies))
+        Ok((attempt, OutsideFiles::new()))
+    }
+
+    /// Compiles with further `flags`, in which `{out}` is a `folder` that the compiler may read.
+    fn attempt_with(&self, runner: &mut Runner, flags: &[String], folder: PathBuf) -> Result<Attempt, Fault> {
+        let (mut command, mut tools) = (self.language.build.clone(), self.tools.clone());
+        if let Some(command) = &mut command {
+            command.words.extend(flags.iter().map(|flag| flag.replace("{out}", &folder.to_string_lossy())));
+        }
+        tools.to_build.push(folder);
+        self.attempt(runner, command.as_ref(), &tools)
     }
 
     fn attempt(

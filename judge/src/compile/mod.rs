@@ -6,6 +6,7 @@
 mod additions;
 mod advice;
 mod cargo;
+mod class_archive;
 mod class_file;
 mod compiler;
 mod doctor;
@@ -22,6 +23,7 @@ mod outputs;
 mod paths;
 mod plan;
 mod policy;
+mod precompile;
 mod program;
 mod stack;
 mod stage;
@@ -39,6 +41,7 @@ pub use self::gather::{Gathered, GatheredFile, gather};
 pub use self::inputs::{Counts, Inputs};
 use self::job::BuildJob;
 use self::policy::{Policy, Withheld};
+pub use self::precompile::Precompilation;
 pub use self::program::{OwnSource, Program, shows_any};
 use self::stage::Staging;
 use crate::base::diagnostic::Fault;
@@ -88,14 +91,14 @@ pub struct Builder {
     cache: Arc<Cache>,
     /// A lock is held while its key is being built, so that a second thread waits and then finds the build.
     turns: Mutex<HashMap<Key, Arc<Mutex<()>>>>,
-    header_uses: Mutex<header::HeaderUses>,
+    demand: Mutex<precompile::Demand>,
     /// Why a language's commands cannot be run. Finding that out may take long, so it is done once.
     missing: Mutex<HashMap<Key, String>>,
 }
 
 impl Builder {
     pub fn new(cache: Arc<Cache>) -> Self {
-        Self { cache, turns: Mutex::default(), header_uses: Mutex::default(), missing: Mutex::default() }
+        Self { cache, turns: Mutex::default(), demand: Mutex::default(), missing: Mutex::default() }
     }
 
     /// Builds `source`, or finds it in the cache. `compiling` is called first if it is not there.

@@ -117,6 +117,17 @@ impl Program {
         command
     }
 
+    /// The command that has CPython run `script` with the program's file as its argument, if that is its language.
+    pub fn under_python(&self, script: &str, limits: Limits) -> Option<Command> {
+        let is_plain = self.language.name == "python" && !self.language.customised && !self.is_pypy;
+        (is_plain && self.working_files.is_none()).then(|| {
+            let mut command = self.command(limits, [""; 0]);
+            let main = command.argv.len() - 1;
+            command.argv.splice(main..main, ["-c".into(), script.into()]);
+            command
+        })
+    }
+
     /// The folder of the copies that it was built from.
     pub fn sources_folder(&self) -> PathBuf {
         self.places.root.join(SOURCES)

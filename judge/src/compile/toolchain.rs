@@ -67,22 +67,10 @@ pub struct Toolchain {
     stamp: Option<Stamp>,
 }
 
-/// A program that did not answer when it was asked where it is installed.
-pub struct Silent(PathBuf);
-
-impl Silent {
-    pub fn remedy(&self) -> String {
-        let (program, seconds) = (self.0.display(), PROBE_TIMEOUT.as_secs());
-        format!(
-            "{program} did not answer within {seconds} s. Run it once by hand to see what it waits for, or take it out of PATH."
-        )
-    }
-}
-
 impl Toolchain {
     /// `name` is a path, or is looked up in `PATH`. A program inside one of the `untrusted` folders is
-    /// never asked about itself, since that happens outside the sandbox.
-    pub fn find(name: &str, cache: &Cache, untrusted: &[PathBuf]) -> Option<Result<Self, Silent>> {
+    /// never asked about itself, since that happens outside the sandbox. The error is for one that does not answer.
+    pub fn find(name: &str, cache: &Cache, untrusted: &[PathBuf]) -> Option<Result<Self, String>> {
         if name.contains(is_separator) {
             let path = &files_named(name.into()).find(|path| sys::is_executable(path))?;
             let place = folder_of(path).real_path().ok()?;
@@ -123,7 +111,7 @@ impl Toolchain {
         is_system(&self.program)
     }
 
-    fn resolve(found: &Path, cache: &Cache) -> Option<Result<Self, Silent>> {
+    fn resolve(found: &Path, cache: &Cache) -> Option<Result<Self, String>> {
         // The Python of Microsoft's store starts from a link that cannot be followed.
         let real = identity(found);
         if real.ends_with("ccache") {
@@ -148,7 +136,11 @@ impl Toolchain {
             if is_python { Self::probe_python(found, pyenv_version) } else { Self::probe(found, &name) };
         match probed {
             // Going on to the next program in PATH would judge with a version that the user did not choose.
-            _ if started.elapsed() >= PROBE_TIMEOUT => Some(Err(Silent(found.to_owned()))),
+            _ if started.elapsed() >= PROBE_TIMEOUT => Some(Err(format!(
+                "{} did not answer within {} s. Run it once by hand to see what it waits for, or take it out of PATH.",
+                found.display(),
+                PROBE_TIMEOUT.as_secs()
+            ))),
             probed => probed.inspect(|probed| cache.store(key, probed)).map(Ok),
         }
     }

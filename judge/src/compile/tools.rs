@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::plan::SCRIPTS;
 use super::toolchain::{SYSTEM_PATH, Toolchain, missing};
 use crate::base::folder::{RealPath, folder_of};
@@ -10,7 +12,7 @@ use crate::base::sys::PATH_SEPARATOR;
 use crate::cache::Cache;
 use crate::language::{Language, Template};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tools {
     /// The compiler comes first.
     pub all: Vec<Toolchain>,
@@ -28,11 +30,8 @@ impl Tools {
         cache: &Cache,
         untrusted: &[PathBuf],
     ) -> Result<Self, String> {
-        let find = |name: &str| {
-            Toolchain::find(name, cache, untrusted)
-                .ok_or_else(|| missing(name, language))?
-                .map_err(|silent| silent.remedy())
-        };
+        let find =
+            |name: &str| Toolchain::find(name, cache, untrusted).ok_or_else(|| missing(name, language))?;
         let tool_of = |command: Option<&Template>| command.and_then(Template::tool).map(find).transpose();
         let (compiler, runtime) = (tool_of(language.build.as_ref())?, tool_of(Some(&language.run))?);
         // A script may mention a program that it never starts, and may start one as it runs.

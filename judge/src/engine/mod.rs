@@ -1,6 +1,7 @@
 //! Runs a call's work on all cores. Jobs run in parallel and their results are taken in order, so
 //! that no result depends on `-j`.
 
+mod background;
 mod conclude;
 pub mod dependencies;
 mod explain;
@@ -13,6 +14,7 @@ mod session;
 mod toolkit;
 mod which_test;
 
+pub use self::background::work_in_background;
 pub use self::conclude::{heading, rerun_command};
 pub use self::explain::{Recheck, explain};
 pub use self::judge::{Options, ProblemRun, judge, judge_one, judge_steadily};

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
+use super::background::Background;
 use crate::base::diagnostic::Fault;
 pub(super) use crate::base::sync::lock;
 use crate::exec::{Runner, Sandbox};
@@ -34,6 +35,7 @@ pub struct Pool {
     idle: Mutex<Vec<Runner>>,
     /// Every job holds this to read. A job that must run alone holds it to write.
     machine: RwLock<()>,
+    background: Option<Background>,
 }
 
 /// One thread's share of the pool. It is used as that thread's [`Runner`].
@@ -44,8 +46,8 @@ pub struct Slot<'a> {
 }
 
 impl Pool {
-    pub fn new(sandbox: Arc<Sandbox>, size: usize) -> Self {
-        Self { size, sandbox, idle: Mutex::default(), machine: RwLock::new(()) }
+    pub fn new(sandbox: Arc<Sandbox>, size: usize, background: Option<Background>) -> Self {
+        Self { size, sandbox, idle: Mutex::default(), machine: RwLock::new(()), background }
     }
 
     pub fn size(&self) -> usize {
@@ -121,6 +123,7 @@ impl Slot<'_> {
         let pool = self.pool;
         let had_share = self.share.take().is_some();
         let whole_machine = pool.machine.write();
+        pool.background.iter().for_each(Background::wait);
         let value = work(self);
         drop(whole_machine);
         self.share = had_share.then(|| pool.machine.read().unwrap_or_else(PoisonError::into_inner));
@@ -129,7 +132,7 @@ impl Slot<'_> {
 
     /// Whether other jobs may be running beside this one.
     pub fn is_shared(&self) -> bool {
-        self.share.is_some() && self.pool.size > 1
+        self.share.is_some() && self.pool.size > 1 || self.pool.background.is_some()
     }
 }
 
@@ -263,7 +266,7 @@ mod tests {
 
     fn pool(size: usize) -> Pool {
         let sandbox = Sandbox::new(Isolation::Off, &[], &std::env::temp_dir(), Cancel::new().unwrap());
-        Pool::new(Arc::new(sandbox.unwrap()), size)
+        Pool::new(Arc::new(sandbox.unwrap()), size, None)
     }
 
     /// Makes later numbers overtake earlier ones.

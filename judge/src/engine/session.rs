@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::background::Background;
 use super::pool::Pool;
 use crate::base::backend::Backend;
 use crate::base::diagnostic::{Diagnostic, Fault};
@@ -45,7 +46,7 @@ impl Session {
         let sandbox = Arc::new(Sandbox::new(isolation, &hidden, cache.root(), cancel.clone())?);
         let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         Ok(Self {
-            pool: Pool::new(sandbox.clone(), jobs),
+            pool: Pool::new(sandbox.clone(), jobs, Background::find(&cache)),
             builder: Builder::new(cache.clone()),
             cache,
             cancel,
@@ -85,11 +86,6 @@ impl Session {
     /// The guarantees that were wanted and that this machine does not give.
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.sandbox.warnings().map(Diagnostic::warning)
-    }
-
-    /// Makes what would speed up the next call. The verdicts stand whether or not that works.
-    pub fn prepare_next(&self, working: &dyn Fn()) {
-        let _ = self.builder.prepare_next(&mut self.pool.slot(), working);
     }
 }
 

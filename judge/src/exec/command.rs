@@ -42,6 +42,10 @@ pub struct Command {
     /// If it closes stdout and runs on, the reader sees the end. Otherwise that waits until the run is over,
     /// so that a reader that fails on it is sure to end second.
     pub may_hang_up: bool,
+    /// If not, the memory of several processes is only held to the limit. Adding it up exactly slows them.
+    pub reports_memory: bool,
+    /// On Linux, a descendant whose parent ends becomes its child, so that it can tell when none is left.
+    pub adopts_orphans: bool,
 }
 
 impl Command {
@@ -59,6 +63,8 @@ impl Command {
             log_size: 32 << 10,
             closely: false,
             may_hang_up: false,
+            reports_memory: true,
+            adopts_orphans: false,
         }
     }
 }

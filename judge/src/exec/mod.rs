@@ -2,6 +2,7 @@
 //!
 //! A [`Runner`] lends out a [`Worker`] for each program, which runs a [`Command`] and gives [`Facts`].
 //! [`run_group`] runs several at once, joined by pipes, and [`run_star`] joins one to each of the others.
+//! A [`Server`] is one run that answers many requests.
 //!
 //! All that depends on the system is in the module `system`, which is `unix` or `windows`. Both offer the
 //! same names.
@@ -12,6 +13,7 @@ mod group;
 mod input;
 mod log;
 mod runner;
+mod server;
 mod star;
 #[cfg(unix)]
 mod unix;
@@ -22,9 +24,11 @@ pub use command::*;
 pub use describe::{describe_end, describe_refusal};
 pub use group::{Member, Pipe, Rest, Tap, run_group};
 pub use runner::{Isolation, Runner};
+pub use server::Server;
 pub use star::{Hub, run_star};
 pub use system::{
-    Cancel, Input, SYSTEM, Sandbox, Worker, WorkingFolder, become_debugger, serve_if_worker, stack_ceiling,
+    Cancel, Input, SYSTEM, Sandbox, Worker, WorkingFolder, become_debugger, is_background, serve_if_worker,
+    stack_ceiling, start_background,
 };
 #[cfg(unix)]
 use unix as system;

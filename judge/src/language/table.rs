@@ -61,7 +61,8 @@ const THREW_IN_ANY: &[&str] = &[
 const SANITIZERS: &str = if cfg!(windows) {
     "-O1 -g -fsanitize=undefined -fsanitize-undefined-trap-on-error -D_GLIBCXX_ASSERTIONS"
 } else {
-    "-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
+    // Tracking variables takes a quarter of the build, and a trace shows only lines.
+    "-O1 -g -fno-var-tracking -fno-omit-frame-pointer -fsanitize=address,undefined \
     -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE"
 };
 

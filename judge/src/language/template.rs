@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::wording::least_far;
 
@@ -23,7 +23,7 @@ const PLACEHOLDERS: &[&str] = &[
 ];
 
 /// A command, already split into words, so that a path with spaces stays one word. Never empty.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Template {
     pub words: Vec<String>,
 }

@@ -120,20 +120,3 @@ fn an_unusable_cache_is_the_machines_fault() {
     desk.write("p/a.rs", ECHO).write(".cache", "a file");
     desk.judge("p").exits(3).says("JUDGE_CACHE_DIR");
 }
-
-#[test]
-fn a_repeatedly_used_header_is_precompiled_and_changes_no_program() {
-    needs!("g++");
-    let desk = echo();
-    let has_header = || cached_files(&desk).iter().any(|file| file.ends_with("stdc++.h.gch"));
-    let judge = |first_line: &str, value: &str| {
-        let include = "#include <bits/stdc++.h>";
-        let body = format!("int main() {{ assert({value}); std::cout << 3; }}");
-        desk.write("p/a.cpp", format!("{first_line}\n{include}\n{include}\n#include <cassert>\n{body}\n"));
-        desk.json("p").verdicts("a.cpp")
-    };
-    assert_eq!((judge("", "1"), has_header()), ("AC".into(), false));
-    assert_eq!((judge("", "2"), has_header()), ("AC".into(), true));
-    assert_eq!(judge("", "3"), "AC");
-    assert_eq!(judge("#define _GLIBCXX_ASSERTIONS", "&std::string(\"\")[5]").as_str(), "RE");
-}

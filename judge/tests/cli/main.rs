@@ -29,6 +29,8 @@ mod exec;
 mod export;
 #[cfg(unix)]
 mod finding;
+#[cfg(target_os = "linux")]
+mod fork_server;
 #[cfg(unix)]
 mod generate;
 #[cfg(unix)]
@@ -52,6 +54,8 @@ mod machine;
 mod olympiad;
 #[cfg(unix)]
 mod packages;
+#[cfg(target_os = "linux")]
+mod precompiled;
 #[cfg(unix)]
 mod reports;
 #[cfg(unix)]

@@ -62,6 +62,14 @@ pub struct Desk {
     cache: PathBuf,
 }
 
+impl Drop for Desk {
+    fn drop(&mut self) {
+        if self.cache.starts_with(&self.folder) {
+            self.settle();
+        }
+    }
+}
+
 impl Desk {
     pub fn new() -> Self {
         Self { folder: TempDir::new().unwrap(), cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") }
@@ -75,6 +83,12 @@ impl Desk {
 
     pub fn cache(&self) -> &Path {
         &self.cache
+    }
+
+    /// Waits until the process that precompiles after a call has ended, if there is one.
+    pub fn settle(&self) -> &Self {
+        let _ = fs::File::open(self.cache.join("leases/background")).map(|lock| lock.lock_shared());
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

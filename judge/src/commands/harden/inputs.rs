@@ -165,7 +165,7 @@ impl<'a> Inputs<'a> {
             Draw::Program(source, args) => {
                 let generator = toolkit.tool(slot, "generator", source)?;
                 let title = format!("`{} {}`", generator.name, args.join(" "));
-                toolkit.print_input(slot, &generator, &title, args, &self.homes.all[0])
+                toolkit.print_input(slot, &generator, None, &title, args, &self.homes.all[0])
             }
         };
         let fail = |why: String| {

@@ -10,8 +10,8 @@ use crate::base::units::Limits;
 use crate::commands::search::{constants, small_inputs};
 use crate::compile::Program;
 use crate::engine::{self, HeldInput, Slot, Toolkit, parse_spec};
-use crate::evaluate::{BuiltTool, Trial};
-use crate::model::{Case, CaseResult, Verdict};
+use crate::evaluate::{BuiltTool, ForkServer, Trial};
+use crate::model::{Batch, Case, CaseResult, Io, Task, Verdict};
 use crate::score::check_award;
 use crate::spec::{Search, Spec, Text};
 
@@ -25,6 +25,8 @@ pub struct Programs<'a> {
     pub inputs: Inputs,
     pub reference: Option<BuiltTool>,
     solutions: Vec<Arc<Program>>,
+    generator_forks: Option<ForkServer>,
+    reference_forks: Option<ForkServer>,
 }
 
 /// Where the inputs come from.
@@ -50,6 +52,7 @@ pub struct Finding {
 pub struct Answer {
     pub text: Vec<u8>,
     pub run: CaseResult,
+    pub is_forked: bool,
 }
 
 impl<'a> Programs<'a> {
@@ -100,7 +103,28 @@ impl<'a> Programs<'a> {
         let reference =
             setup.reference.as_ref().map(|source| toolkit.as_reference(slot, source)).transpose()?;
         let limits = if options.debug { engine::checked_limits(problem.limits) } else { problem.limits };
-        Ok(Ok(Self { setup, toolkit, limits, case, inputs, reference, solutions }))
+        let generator_forks = match &inputs {
+            Inputs::Generator(generator) => ForkServer::of(slot, generator),
+            _ => None,
+        };
+        let uses_only_streams =
+            matches!(&problem.task, Task::Batch(Batch { io: Io { input: None, output: None }, .. }))
+                && case.rules.files.is_none();
+        let reference_forks = reference
+            .as_ref()
+            .filter(|_| uses_only_streams)
+            .and_then(|reference| ForkServer::of(slot, reference));
+        Ok(Ok(Self {
+            setup,
+            toolkit,
+            limits,
+            case,
+            inputs,
+            reference,
+            solutions,
+            generator_forks,
+            reference_forks,
+        }))
     }
 
     pub fn search(&self) -> Option<&Search> {
@@ -116,7 +140,25 @@ impl<'a> Programs<'a> {
         };
         let (title, args) =
             (format!("with seed {seed}, {}", generator.title), self.setup.generator_args(seed));
-        HeldInput::new(self.toolkit.print_input(slot, generator, &title, &args, &self.case)?)
+        let forks = self.generator_forks.as_ref();
+        HeldInput::new(self.toolkit.print_input(slot, generator, forks, &title, &args, &self.case)?)
+    }
+
+    /// As [`Self::answer`], but a Python reference may run in a fork, and then its run has no figures.
+    pub fn quick_answer(
+        &self,
+        slot: &mut Slot<'_>,
+        input: &HeldInput,
+        limit: impl Fn(Limits) -> Limits,
+    ) -> Result<Answer, Fault> {
+        let forked =
+            self.reference.as_ref().zip(self.reference_forks.as_ref()).and_then(|(reference, forks)| {
+                forks.run(slot, &self.case.rules.solution_args, &input.text, limit(reference.limits).time)
+            });
+        match forked {
+            Some(text) => Ok(Answer { text, run: CaseResult::new("", Verdict::Ac, ""), is_forked: true }),
+            None => self.answer(slot, input, limit),
+        }
     }
 
     /// `limit` may tighten the reference's limits.
@@ -134,7 +176,7 @@ impl<'a> Programs<'a> {
                 self.toolkit.answer(slot, &reference, &self.case, Some(input), &mut text)?
             }
         };
-        Ok(Answer { text, run })
+        Ok(Answer { text, run, is_forked: false })
     }
 
     pub fn judge(

@@ -47,7 +47,10 @@ fn fails_alike(
         Verdict::Tle => Limits { time: limits.time.mul_f64(TLE_MARGIN), ..limits },
         _ => Limits { time: probing_time(limits.time, run, Duration::from_millis(500)), ..limits },
     };
-    let answer = programs.answer(slot, &input, |limits| adjust(limits, &original.answer.run))?;
+    let answer = match is_searching {
+        true => programs.quick_answer(slot, &input, |limits| adjust(limits, &original.answer.run))?,
+        false => programs.answer(slot, &input, |limits| limits)?,
+    };
     if answer.run.verdict != Verdict::Ac {
         return Ok(None);
     }

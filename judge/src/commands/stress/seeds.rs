@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::programs::{Finding, Inputs, Programs};
+use super::programs::{Answer, Finding, Inputs, Programs};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::sync::lock;
 use crate::base::units::{Limits, count};
@@ -123,25 +123,43 @@ impl<'a> Seeds<'a> {
         let time = |limits: Limits| {
             if has_spec { limits.time.min(programs.limits.time.max(REFERENCE_TIME)) } else { limits.time }
         };
-        let answer = programs.answer(slot, &input, |limits| Limits { time: time(limits), ..limits })?;
+        let answer = programs.quick_answer(slot, &input, |limits| Limits { time: time(limits), ..limits })?;
+        self.try_answer(slot, run, input, answer)
+    }
+
+    fn try_answer(
+        &self,
+        slot: &mut Slot<'_>,
+        run: u64,
+        input: HeldInput,
+        answer: Answer,
+    ) -> Result<Option<Failure>, Fault> {
+        let (programs, seed) = (self.programs, self.seed(run));
         if run < VALIDATED_RUNS || answer.run.verdict != Verdict::Ac {
             self.require_valid(slot, &input, seed)?;
         }
         if answer.run.verdict != Verdict::Ac {
-            return Ok(if has_spec {
+            return Ok(if programs.search().is_some() {
                 self.note_failure(seed, answer.run)
             } else {
                 Some(Failure::Reference(seed, Box::new(answer.run)))
             });
         }
-        let finding = programs.first_failure(slot, input, answer)?;
-        if let Some(finding) = &finding {
-            self.require_valid(slot, &HeldInput::new(finding.input.clone())?, seed)?;
-            if !finding.result.verdict.is_rejection() {
-                return Err(Fault::problem(format!("with seed {seed}, {}", finding.result.message)));
+        let Some(mut finding) = programs.first_failure(slot, input, answer)? else { return Ok(None) };
+        let input = HeldInput::new(finding.input.clone())?;
+        // The answer will be saved, so it has to be that of an ordinary run.
+        if finding.answer.is_forked {
+            let answer = programs.answer(slot, &input, |limits| limits)?;
+            if answer.run.verdict != Verdict::Ac || answer.text != finding.answer.text {
+                return self.try_answer(slot, run, input, answer);
             }
+            finding.answer = answer;
         }
-        Ok(finding.map(|finding| Failure::Solution(Box::new(finding))))
+        self.require_valid(slot, &input, seed)?;
+        if !finding.result.verdict.is_rejection() {
+            return Err(Fault::problem(format!("with seed {seed}, {}", finding.result.message)));
+        }
+        Ok(Some(Failure::Solution(Box::new(finding))))
     }
 
     fn is_new(&self, input: &[u8]) -> bool {

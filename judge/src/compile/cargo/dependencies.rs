@@ -32,8 +32,6 @@ impl Package {
         let cache = compiler.cache;
         let skeleton: Vec<_> = self.skeleton.iter().map(|(path, text)| (path.as_os_str(), text)).collect();
         let crates_key = key_of(&("crates", skeleton, compiler.tools.identity()));
-        let turn = compiler.builder.turn(crates_key);
-        let preparing = turn.lock();
         let crates = match self.download(compiler, crates_key)? {
             Ok(crates) => crates,
             Err(log) => return Ok(Attempt::failure(cache.draft()?, log)),
@@ -52,23 +50,13 @@ impl Package {
             |draft: &Draft| fs::write(draft.path().join(SOURCES).join(&self.folder).join(LOCK_FILE), &lock);
 
         let built_key = key_of(&("built crates", &command, &lock, &tools.env, stage.policy.is_isolated()));
-        let built = match cache.find(built_key) {
-            Some(built) => built,
-            None => {
-                let draft = cache.draft()?;
-                self.write_skeleton(&draft)
-                    .and_then(|()| add_lock(&draft))
-                    .map_err(|error| cache.write_fault(&error))?;
-                // A large crate may need longer than a solution is given.
-                let limits = Limits { time: compiler.limits.time * 10, ..compiler.limits };
-                let attempt = Compiler { limits, ..compiler }.run_in(draft, runner, &command)?;
-                if !attempt.succeeded {
-                    return Ok(attempt);
-                }
-                cache.commit(built_key, attempt.draft)?
-            }
+        // A large crate may need longer than a solution is given.
+        let limits = Limits { time: compiler.limits.time * 10, ..compiler.limits };
+        let prepare = |draft: &Draft| self.write_skeleton(draft).and_then(|()| add_lock(draft));
+        let built = match (Compiler { limits, ..compiler }).run_once(runner, built_key, prepare, &command)? {
+            Ok(built) => built,
+            Err(failed) => return Ok(failed),
         };
-        drop(preparing);
 
         let draft = compiler.draft(stage)?;
         let target = |root: &Path| root.join(OUTPUT).join(TARGET);
@@ -82,6 +70,8 @@ impl Package {
     /// The inner error is Cargo's complaint about the manifest.
     fn download(&self, compiler: &Compiler<'_>, key: Key) -> Result<Result<PathBuf, String>, Fault> {
         let cache = compiler.cache;
+        let turn = compiler.builder.turn(key);
+        let _downloading = turn.lock();
         if let Some(found) = cache.find(key) {
             return Ok(Ok(found));
         }

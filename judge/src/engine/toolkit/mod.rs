@@ -22,7 +22,7 @@ use crate::base::wording::first_lines;
 use crate::base::{files, text};
 use crate::cache::{Key, Stamp, key_of};
 use crate::compile::{Flavor, Outcome, Program};
-use crate::evaluate::{self, BuiltTool, Held, Trial};
+use crate::evaluate::{self, BuiltTool, ForkServer, Held, Trial};
 use crate::exec::{Input, Runner};
 use crate::model::{Case, CaseResult, Generator, Problem, Protocol, Recipe, Source, Task, Verdict};
 
@@ -230,6 +230,7 @@ impl<'a> Toolkit<'a> {
         &self,
         runner: &mut Runner,
         generator: &BuiltTool,
+        forks: Option<&ForkServer>,
         title: &str,
         args: &[String],
         case: &Case,
@@ -237,8 +238,15 @@ impl<'a> Toolkit<'a> {
         // The input is held in memory.
         let limits =
             Limits { output: generator.limits.output.min(Limits::SOLUTION.output), ..generator.limits };
-        let mut printed = Vec::new();
-        BuiltTool { limits, ..generator.clone() }.capture(runner, title, args, b"", &mut printed)?;
+        let forked = forks.and_then(|forks| forks.run(runner, args, b"", limits.time));
+        let printed = match forked.filter(|printed| printed.len() as u64 <= limits.output) {
+            Some(printed) => printed,
+            None => {
+                let mut printed = Vec::new();
+                BuiltTool { limits, ..generator.clone() }.capture(runner, title, args, b"", &mut printed)?;
+                printed
+            }
+        };
         let unreadable =
             |error| Fault::problem(format!("{title} printed unreadable text: {}", cause(&error)));
         if case.rules.verbatim { Ok(printed) } else { text::clean_input(&printed).map_err(unreadable) }

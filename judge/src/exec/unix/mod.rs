@@ -5,6 +5,7 @@
 //! and sends back the facts; the judge reads the output as it streams. When the judge goes away,
 //! however it does, the worker's socket closes and it kills its run.
 
+mod background;
 mod cancel;
 mod debugger;
 mod fifo;
@@ -20,6 +21,7 @@ mod view;
 mod wire;
 mod worker;
 
+pub use background::{is_background, start_background};
 pub use cancel::Cancel;
 pub use debugger::become_debugger;
 pub use fifo::{Fifo, relay, tend};

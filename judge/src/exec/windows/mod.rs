@@ -39,6 +39,15 @@ pub const SYSTEM: &[&str] = &[];
 /// A worker is no process of its own here.
 pub fn serve_if_worker() {}
 
+/// A process cannot inherit a lock here, so nothing is done after a call.
+pub fn start_background(_stdin: std::fs::File, _variable: (&str, &Path)) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn is_background() -> bool {
+    false
+}
+
 /// Each program's file states the size of its stack.
 pub fn stack_ceiling() -> Option<u64> {
     None

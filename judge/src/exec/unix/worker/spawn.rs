@@ -24,6 +24,8 @@ struct ChildSetup<'a> {
     /// These become descriptors 0, 1, 2 and so on. None has a number that low yet.
     descriptors: Vec<OwnedFd>,
     limits: [(Resource, Rlimit); 5],
+    #[cfg(target_os = "linux")]
+    adopts_orphans: bool,
 }
 
 /// Gives the process id, which is also that of its process group.
@@ -59,6 +61,8 @@ pub fn start(
             .map(|descriptor| copy_from(descriptors.len(), descriptor))
             .collect::<Result<_, _>>()?,
         limits: limits(command, stored),
+        #[cfg(target_os = "linux")]
+        adopts_orphans: command.adopts_orphans,
     };
     // A program that was only just written stays busy while a half-started worker holds it open.
     for _ in 0..50 {
@@ -101,6 +105,9 @@ fn become_program(plan: &ChildSetup<'_>) -> io::Result<std::convert::Infallible>
     #[cfg(target_os = "linux")]
     let guarded = {
         rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        if plan.adopts_orphans {
+            rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        }
         plan.worker.guard.as_ref().map(crate::exec::unix::isolate::Guard::enter).transpose()?.is_some()
     };
     #[cfg(not(target_os = "linux"))]

@@ -249,7 +249,7 @@ impl<'a> Watch<'a> {
             self.memory = self.memory.max(reading.resident).max(reading.peak);
         }
         let together = readings.iter().map(|(_, reading)| reading.resident).sum::<u64>() + self.buffers;
-        if together > self.memory {
+        if together > if command.reports_memory { self.memory } else { command.memory } {
             // Forks share pages, and a sample taken across a fork or an exit can count them twice.
             let shared = readings
                 .iter()
