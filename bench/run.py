@@ -76,6 +76,7 @@ def measure_rows(shop: Workshop, names: list[str]) -> tuple[list[Line], list[str
                 progress(render([line]).splitlines()[-1])
         except Failure as error:
             failures.append(f"Row `{name}` failed: {error}")
+        shop.settle()
         progress(f"{name} took {time.monotonic() - start:.0f} s")
     return lines, failures
 

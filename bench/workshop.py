@@ -1,5 +1,6 @@
 """What every row works with: folders, built programs, the judge and the peers."""
 
+import fcntl
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -68,6 +69,13 @@ class Workshop:
             compiler = ["gcc", "-static"] if source.suffix == ".c" else ["g++"]
             call([*compiler, "-O2", source, "-o", program])
         return program
+
+    def settle(self) -> None:
+        """Waits for what the judge precompiles after a call, as a person's next edit would take that long."""
+        lock = self.scratch / "cache/leases/background"
+        if lock.exists():
+            with lock.open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH)
 
     def judge_command(self, arguments: Command, binary: Path | None = None) -> Contender:
         command = [binary or self.release_judge, *arguments, "-j", str(self.jobs)]

@@ -2,18 +2,34 @@
 
 from collections.abc import Callable, Iterator
 
-from rows import debug, edit, grade, interactive, isolation, output, scale, spec, stress, tiny, verify
+from rows import (
+    debug,
+    edit,
+    first_build,
+    grade,
+    interactive,
+    isolation,
+    output,
+    scale,
+    spec,
+    stress,
+    tiny,
+    verify,
+)
 from table import Line
 from workshop import Workshop
 
 ROWS: dict[str, Callable[[Workshop], Iterator[Line]]] = {
+    "first-build": first_build.first_build,
     "one": tiny.one,
     "thousand": tiny.thousand,
     "output": output.right,
     "wrong": output.wrong,
     "floats": output.floats,
     "edit": edit.edit,
+    "earning": edit.earning,
     "stress": stress.stress,
+    "stress-python": stress.with_python,
     "spec": spec.spec,
     "isolation": isolation.cost,
     "busy": isolation.busy,
