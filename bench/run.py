@@ -85,6 +85,8 @@ def main() -> int:
     arguments = parse_arguments()
     work = arguments.work.absolute()
     claim(work)
+    # In CI the judge precompiles nothing, and the rows are about a person's machine.
+    os.environ.pop("CI", None)
     hardware = machine.describe()
     peers = Peers(work, not arguments.no_peers, arguments.python, arguments.jobs, arguments.patience)
     shop = Workshop(

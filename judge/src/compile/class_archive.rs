@@ -47,6 +47,6 @@ pub fn for_build(language: &Language, tools: &Tools) -> Option<Precompilation> {
         product: "javac.jsa".into(),
         // A JVM that has changed since passes the archive over, and its complaint is no part of the log.
         flags: ["-J-XX:SharedArchiveFile={out}/javac.jsa", "-J-Xlog:disable"].map(Into::into).into(),
-        is_forced: false,
+        doubts: Vec::new(),
     })
 }

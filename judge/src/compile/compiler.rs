@@ -31,7 +31,7 @@ pub struct Attempt {
     pub succeeded: bool,
     /// It names sources by their paths in the stage.
     pub log: String,
-    over_limit: bool,
+    pub over_limit: bool,
 }
 
 impl Attempt {

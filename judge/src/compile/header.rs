@@ -5,19 +5,21 @@
 
 use std::path::PathBuf;
 
+use super::pragmas::{self, Pragmas};
 use super::precompile::Precompilation;
 use super::stage::Staging;
 use super::tools::Tools;
 use crate::base::diagnostic::Fault;
 use crate::base::folder::RealPath;
 use crate::cache::Cache;
-use crate::language::tokens::tokens;
-use crate::language::{Language, Syntax, Template};
+use crate::language::{Language, Template};
 
 const NAME: &str = "bits/stdc++.h";
 /// The macros that `#pragma GCC optimize` sets. Up to GCC 14, `pop_options` leaves them set in a precompiled header.
 const OPTION_MACROS: &str = "OPTIMIZE OPTIMIZE_SIZE FAST_MATH FINITE_MATH_ONLY NO_MATH_ERRNO SUPPORT_SNAN \
     RECIPROCAL_MATH NO_SIGNED_ZEROS NO_TRAPPING_MATH ASSOCIATIVE_MATH ROUNDING_MATH";
+/// GCC does not check that a header fits the pragmas, so it may be to blame for an error that says one of these.
+const DOUBTS: [&str; 3] = ["all.h", "inlining failed", "internal compiler error"];
 
 /// The header that would speed up the build of `sources`, if any.
 pub fn for_build(
@@ -41,9 +43,21 @@ pub fn for_build(
     {
         return None;
     }
-    // `-include` would reach every source, and each may have pragmas of its own.
-    let only = stage.files.get(&stage.base().join(sources.first()?)).filter(|_| sources.len() == 1);
-    let pragmas = only.and_then(|file| leading_pragmas(&String::from_utf8_lossy(&file.content)));
+    let main = stage.base().join(sources.first()?);
+    let text = |wanted: bool| {
+        let files = stage.files.iter().filter(|(place, _)| (**place == main) == wanted);
+        files.map(|(_, file)| String::from_utf8_lossy(&file.content)).collect::<Vec<_>>().join("\n")
+    };
+    // `-include` would reach every source. Other flags, and a library's pragmas, could mix badly with these.
+    let changes_code =
+        |word: &String| ["-O", "-f", "-m", "-I", "-i"].iter().any(|flag| word.starts_with(flag));
+    let is_alone =
+        sources.len() == 1 && words.iter().filter(|word| changes_code(word)).eq(["-O2", "-I{folder}"]);
+    let pragmas = match pragmas::above(NAME, &text(true), &text(false)) {
+        Pragmas::None => None,
+        Pragmas::Leading(pragmas) if is_alone => Some(pragmas),
+        _ => return None,
+    };
     let include = format!("#include <{NAME}>\n");
     let (files, product, flags) = match &pragmas {
         // All is put back, so that the source's own pragmas then act just as they would have.
@@ -78,38 +92,8 @@ pub fn for_build(
         tools: tools.clone(),
         product: product.to_owned(),
         flags: flags.into_iter().map(Into::into).collect(),
-        is_forced: pragmas.is_some(),
+        doubts: pragmas.iter().flat_map(|_| DOUBTS).map(Into::into).collect(),
     })
-}
-
-/// The lines of `#pragma GCC optimize` and `target` before the header, if there are some and nothing else is
-/// there that GCC would heed.
-fn leading_pragmas(text: &str) -> Option<String> {
-    let head = text[..text.find(&format!("<{NAME}>"))?].replace("\r\n", "\n");
-    // Either can move the end of a comment.
-    if head.contains(['\\', '\r']) {
-        return None;
-    }
-    let found = tokens(&head, Syntax::C);
-    let lines: Vec<_> = found.chunk_by(|(one, _), (next, _)| !head[*one..*next].contains('\n')).collect();
-    let (include, before) = lines.split_last()?;
-    let starts_its_line = |at: usize| head[..at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
-    let is_include = matches!(include, [(_, "#"), (at, "include")] if head[*at..].trim_end() == "include");
-    if !is_include || !lines.iter().all(|line| starts_its_line(line[0].0)) {
-        return None;
-    }
-    let mut pragmas = String::new();
-    for line in before {
-        match line {
-            [(start, "#"), (_, "pragma"), (_, "GCC"), (_, "optimize" | "target"), .., (end, last)] => {
-                pragmas.extend([&head[*start..*end], last, "\n"]);
-            }
-            // Many templates set the stack's size for Microsoft's linker.
-            [(_, "#"), (_, "pragma"), (_, "comment"), ..] => {}
-            _ => return None,
-        }
-    }
-    (!pragmas.is_empty()).then_some(pragmas)
 }
 
 /// A folder that holds a stand-in for the header, if `log` is Clang's complaint that it has none.
@@ -117,54 +101,4 @@ pub fn stand_in(log: &str, cache: &Cache) -> Result<Option<PathBuf>, Fault> {
     let files = || [(NAME.to_owned(), include_bytes!("stdc++.h").to_vec())];
     let is_missing = log.contains(&format!("'{NAME}' file not found"));
     is_missing.then(|| cache.folder_with(&files(), "write to the cache")).transpose()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    const O3: &str = "#pragma GCC optimize(\"O3,unroll-loops\")";
-    const AVX: &str = "# pragma GCC target \"avx2\"";
-
-    #[test]
-    fn anything_else_before_the_header_rules_the_pragmas_out() {
-        for head in [
-            String::new(),
-            format!("// {O3}\n"),
-            format!("// a comment that goes on \\\n{O3}\n"),
-            format!("#ifndef LOCAL\n{O3}\n#endif\n"),
-            format!("#define _GLIBCXX_DEBUG\n{O3}\n"),
-            format!("{O3}\n#include <vector>\n"),
-            format!("{O3}\n#pragma pack(1)\n"),
-            format!("{O3}\nint early;\n"),
-            format!("{O3}\n// "),
-            format!("{O3}\n#include // "),
-            format!("{O3} /*\n*/ "),
-            format!("{O3} "),
-        ] {
-            assert_eq!(leading_pragmas(&format!("{head}#include <{NAME}>\n{O3}\n")), None, "{head}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::base::testing::seeded(256))]
-
-        #[test]
-        fn the_pragmas_are_found_among_comments_and_blank_lines(
-            lines in prop::collection::vec(
-                (prop::sample::select(&[O3, AVX, "", "#pragma comment(linker, \"/STACK:9\")"]),
-                 prop::sample::select(&["", " // é #define A", " /* #pragma once */", "\n/* a\n#if 0 */"])),
-                0..6,
-            ),
-            end in prop::sample::select(&["\n", "\r\n"]),
-        ) {
-            let head: String = lines.iter().map(|(line, comment)| format!(" {line}{comment}{end}")).collect();
-            let pragmas = lines.iter().filter(|(line, _)| [O3, AVX].contains(line));
-            let pragmas: String = pragmas.map(|(line, _)| format!("{line}\n")).collect();
-            let found = leading_pragmas(&format!("{head}#include<{NAME}>{end}int main() {{}}"));
-            prop_assert_eq!(found.unwrap_or_default(), pragmas);
-        }
-    }
 }

@@ -165,7 +165,7 @@ impl<'a> BuildJob<'a> {
             && let Some(Precompiled { folder, dependencies }) = shortcut.obtain(builder, runner)?
         {
             let attempt = self.attempt_with(runner, &shortcut.flags, folder)?;
-            if attempt.succeeded || !shortcut.is_forced {
+            if attempt.succeeded || !shortcut.doubts.iter().any(|doubt| attempt.log.contains(doubt)) {
                 return Ok((attempt, dependencies));
             }
         }

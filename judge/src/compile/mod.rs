@@ -23,6 +23,7 @@ mod outputs;
 mod paths;
 mod plan;
 mod policy;
+mod pragmas;
 mod precompile;
 mod program;
 mod stack;

@@ -40,8 +40,8 @@ pub struct Precompilation {
     pub product: String,
     /// The words that a build adds to its command, in which `{out}` is that folder.
     pub flags: Vec<String>,
-    /// The compiler does not check that it fits the source, so a build that fails with it is tried without.
-    pub is_forced: bool,
+    /// A build that fails with one of these in its log is tried again without it.
+    pub doubts: Vec<String>,
 }
 
 /// What this call's builds have lacked.
@@ -68,6 +68,9 @@ impl Precompilation {
         let (cache, key) = (&builder.cache, self.key());
         if let Some(found) = self.find(cache) {
             return Ok(Some(found));
+        }
+        if cache.load::<()>(self.failure_key()).is_some() {
+            return Ok(None);
         }
         let uses_key = key_of(&("uses", key.as_bytes()));
         let mut demand = lock(&builder.demand);
@@ -106,6 +109,8 @@ impl Precompilation {
                 let dependencies = output::dependencies(attempt.draft.path(), cache.root());
                 cache.commit(self.key_with(&dependencies), attempt.draft)?;
                 cache.store(self.key(), &dependencies);
+            } else if !attempt.over_limit {
+                cache.store(self.failure_key(), &());
             }
             Ok(())
         };
@@ -119,6 +124,11 @@ impl Precompilation {
 
     fn key(&self) -> Key {
         key_of(&("precompiled", &self.files, &self.command, &self.tools.env, self.tools.identity()))
+    }
+
+    /// This marks what the toolchain cannot make, so that it is not tried again and again.
+    fn failure_key(&self) -> Key {
+        key_of(&("failed", self.key().as_bytes()))
     }
 
     fn key_with(&self, dependencies: &OutsideFiles) -> Key {

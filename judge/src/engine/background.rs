@@ -1,8 +1,10 @@
 //! The process that precompiles after a call has ended. It does that one job and exits.
 
 use std::ffi::OsString;
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,16 +60,24 @@ pub fn work_in_background() -> Result<(), Fault> {
 }
 
 /// The background process of an earlier call, which slows this one's runs as another job would.
-pub struct Background(std::fs::File);
+pub struct Background(File);
 
 impl Background {
     /// Gives `None` unless one is at work.
     pub fn find(cache: &Cache) -> Option<Self> {
-        let file = cache.background_lock().ok()?;
-        matches!(file.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock)).then_some(Self(file))
+        cache.background_lock().ok().map(Self).filter(Self::is_at_work)
     }
 
-    pub fn wait(&self) {
-        let _ = self.0.lock_shared().and_then(|()| self.0.unlock());
+    /// Waits until it has ended, or the call is interrupted.
+    pub fn wait(&self, cancel: &Cancel) {
+        while self.is_at_work() && cancel.check().is_ok() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn is_at_work(&self) -> bool {
+        let attempt = self.0.try_lock_shared();
+        let _ = self.0.unlock();
+        matches!(attempt, Err(TryLockError::WouldBlock))
     }
 }

@@ -123,7 +123,7 @@ impl Slot<'_> {
         let pool = self.pool;
         let had_share = self.share.take().is_some();
         let whole_machine = pool.machine.write();
-        pool.background.iter().for_each(Background::wait);
+        pool.background.iter().for_each(|background| background.wait(&pool.sandbox.cancel));
         let value = work(self);
         drop(whole_machine);
         self.share = had_share.then(|| pool.machine.read().unwrap_or_else(PoisonError::into_inner));

@@ -63,6 +63,16 @@ fn a_header_after_pragmas_gives_the_same_program() {
     let programs: Vec<_> = cached(&desk, "program").iter().map(|file| fs::read(file).unwrap()).collect();
     assert!(programs.len() == 3 && programs.iter().all(|program| *program == programs[0]));
 
+    // With fast mathematics and a target, the header could change the code.
+    desk.write(
+        "p/a.cpp",
+        source.replace("int main", "[[gnu::target(\"arch=x86-64\")]] void aimed() {}\nint main"),
+    );
+    if cfg!(target_arch = "x86_64") {
+        desk.judge("p").exits(0);
+        assert!(!skipped_headers(&desk, "aimed"));
+    }
+
     // The log of an error is that of a build without it.
     let run = desk.write("p/a.cpp", format!("{source}std::vector<void> v;\n")).judge("p").exits(1);
     assert!(!run.says("a.cpp:").stdout.contains("all.h"));
@@ -94,6 +104,19 @@ fn javac_writes_the_same_classes_with_its_archive() {
     assert_eq!(run.solution("A.java")["build"]["log"].as_str().unwrap_or(""), "");
     let classes: Vec<_> = cached(&desk, "A.class").iter().map(|file| fs::read(file).unwrap()).collect();
     assert!(classes.len() == 3 && classes.iter().all(|class| *class == classes[0]));
+}
+
+#[test]
+fn a_header_that_cannot_be_made_is_tried_once() {
+    needs!("g++");
+    let (desk, job) =
+        (desk(), |desk: &Desk| fs::read(desk.settle().cache().join("leases/background")).unwrap());
+    for edit in 1..=4 {
+        desk.write("p/a.cpp", format!("#pragma GCC target(\"nonsense\")\n{INCLUDE}\n// {edit}\n"));
+        desk.judge("p -s p/a.cpp").exits(1);
+        assert_eq!(job(&desk).is_empty(), edit != 2);
+        fs::write(desk.cache().join("leases/background"), "").unwrap();
+    }
 }
 
 #[test]

@@ -16,7 +16,8 @@ pub fn start_background(stdin: File, (name, value): (&str, &Path)) -> io::Result
     std::thread::Builder::new().spawn(move || process.wait()).map(drop)
 }
 
-/// Whether [`start_background`] started this process. Ask before anything is opened.
+/// Whether [`start_background`] started this process. If so, it gives way to other work from now on.
+/// Ask before anything is opened.
 pub fn is_background() -> bool {
-    worker::was_started_as(ARGUMENT)
+    worker::was_started_as(ARGUMENT).then(|| rustix::process::nice(10)).is_some()
 }
