@@ -40,13 +40,16 @@ class Sample {
 pub fn for_build(language: &Language, tools: &Tools) -> Option<Precompilation> {
     let build = language.build.as_ref().filter(|_| language.name == "java" && !language.customised)?;
     let words = build.words.iter().map(|word| word.replace("{sources}", "{out}/Sample.java"));
+    // A JVM that has changed since passes the archive over, and its complaint is no part of the log.
+    let flags = ["-J-XX:SharedArchiveFile={out}/javac.jsa", "-J-Xlog:disable", "-J-XX:-PrintWarnings"];
+    // Huge pages save it some page faults.
+    let huge_pages = cfg!(target_os = "linux").then_some("-J-XX:+UseTransparentHugePages");
     Some(Precompilation {
         files: vec![("Sample.java".into(), SAMPLE.into())],
         command: Template::from_words(words.chain(["-J-XX:ArchiveClassesAtExit={out}/javac.jsa".into()])),
         tools: tools.clone(),
         product: "javac.jsa".into(),
-        // A JVM that has changed since passes the archive over, and its complaint is no part of the log.
-        flags: ["-J-XX:SharedArchiveFile={out}/javac.jsa", "-J-Xlog:disable"].map(Into::into).into(),
+        flags: flags.into_iter().chain(huge_pages).map(Into::into).collect(),
         doubts: Vec::new(),
     })
 }

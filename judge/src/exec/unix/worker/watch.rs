@@ -208,8 +208,9 @@ impl<'a> Watch<'a> {
             let now = Instant::now();
             if now >= next_tick {
                 self.limit = self.limit.or(self.sample(worker));
-                // Watching many processes must not itself take a core.
-                let pause = (now.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+                // Watching many processes must not itself take a core, least of all from a compiler that uses them all.
+                let ratio = if self.run.command.reports_memory { 10 } else { 40 };
+                let pause = (now.elapsed() * ratio).clamp(TICK, LONGEST_TICK);
                 let is_close = self.run.command.closely && self.started.elapsed() < LONGEST_TICK;
                 next_tick = Instant::now() + if is_close { CLOSE_TICK } else { pause };
             }
