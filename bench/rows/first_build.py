@@ -14,7 +14,14 @@ def cpu_seconds(shop: Workshop, settings: list[str]) -> float:
     clone = shop.folder("clone")
     call(["git", "clone", "--quiet", REPOSITORY, clone])
     call(["cargo", "fetch", "--locked"], clone)
-    command = ["cargo", "run", "--target-dir=target", *(f"--config={setting}" for setting in settings), "-p", "judge"]
+    command = [
+        "cargo",
+        "run",
+        "--target-dir=target",
+        *(f"--config={setting}" for setting in settings),
+        "-p",
+        "judge",
+    ]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     call(["env", f"JUDGE_CACHE_DIR={clone}/cache", *command, "--", "problems/coin-tower"], clone)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
