@@ -1,7 +1,7 @@
 //! Reads files without ever waiting for one, and writes them so that nothing is half-written or lost.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -28,8 +28,12 @@ pub fn open_with_size(path: &Path) -> io::Result<(File, u64)> {
 
 /// The first `most` bytes of a regular file.
 pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    read_up_to(open(path)?, most)
+}
+
+pub fn read_up_to(from: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    io::Read::read_to_end(&mut io::Read::take(open(path)?, most), &mut bytes).map(|_| bytes)
+    from.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// The whole of a regular file of the user's.
@@ -58,10 +62,18 @@ pub fn write_new(path: &Path, content: &[u8]) -> Result<(), Fault> {
     create(path, |to| to.write_all(content)).map_err(|error| Fault::file("write", path, &error))
 }
 
-fn draft(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<NamedTempFile<File>> {
+/// Writes each content to its path under `root`, which is a new folder of the judge's own.
+pub fn write_all<P: AsRef<Path>, C: AsRef<[u8]>>(
+    root: &Path,
+    all: impl IntoIterator<Item = (P, C)>,
+) -> io::Result<()> {
+    all.into_iter().try_for_each(|(path, content)| {
+        let file = root.join(path);
+        fs::create_dir_all(folder_of(&file)).and_then(|()| fs::write(file, content))
+    })
+}
+
+fn draft(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     let mut draft = sys::ordinary_file().prefix(DRAFT_PREFIX).tempfile_in(folder)?;
@@ -73,8 +85,8 @@ fn draft(
 }
 
 /// `io::copy`, with a buffer fit for hundreds of megabytes that costs little for a few bytes.
-pub fn copy_all(from: &mut dyn io::Read, to: &mut dyn Write) -> io::Result<()> {
-    if io::copy(&mut io::Read::take(&mut *from, 1 << 16), to)? == 1 << 16 {
+pub fn copy_all(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
+    if io::copy(&mut from.take(1 << 16), to)? == 1 << 16 {
         io::copy(&mut io::BufReader::with_capacity(1 << 18, from), to)?;
     }
     Ok(())

@@ -40,16 +40,21 @@ impl Entry {
 
 /// What `folder` holds, in no order, less what is hidden or litter.
 pub fn entries(folder: &Path) -> io::Result<Vec<Entry>> {
+    let mut all = entries_named(folder, |name| !is_litter(name))?;
+    all.retain(|entry| !(entry.is_folder && is_cache(&entry.path)));
+    Ok(all)
+}
+
+/// As [`entries`], for a format that has its own rule on which names count.
+pub fn entries_named(folder: &Path, counts: impl Fn(&str) -> bool) -> io::Result<Vec<Entry>> {
     let mut all = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().into_string().unwrap_or_else(|name| text_of(&name).into_owned());
-        if !is_litter(&name) {
+        if counts(&name) {
             let (kind, path) = (entry.file_type()?, entry.path());
             let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
-            if !(is_folder && is_cache(&path)) {
-                all.push(Entry { name, path, is_folder, is_link: kind.is_symlink() });
-            }
+            all.push(Entry { name, path, is_folder, is_link: kind.is_symlink() });
         }
     }
     Ok(all)
@@ -75,14 +80,9 @@ pub fn list_if_any(folder: &Path) -> Result<Vec<Entry>, Fault> {
 
 /// Whether it is hidden, or was left behind by an editor, an archiver or a build.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.ends_with('~')
-        || (name.starts_with('#') && name.ends_with('#'))
-        || name.ends_with(".dSYM")
-        || matches!(
-            name,
-            "__MACOSX" | "__pycache__" | "node_modules" | "target" | "Thumbs.db" | "desktop.ini"
-        )
+    let leftovers = ["__MACOSX", "__pycache__", "node_modules", "target", "Thumbs.db", "desktop.ini"];
+    let is_backup = name.ends_with('~') || (name.starts_with('#') && name.ends_with('#'));
+    name.starts_with('.') || is_backup || name.ends_with(".dSYM") || leftovers.contains(&name)
 }
 
 /// `path` and all that is under it, less litter, in the order of the names.
@@ -151,6 +151,20 @@ pub fn parents(path: &Path) -> impl Iterator<Item = PathBuf> {
 pub fn tidy(path: &Path) -> PathBuf {
     let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
     if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+}
+
+/// The same path without `.`, and without `..` except at the start.
+pub fn normalise(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
+            Component::ParentDir if plain.has_root() => {}
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// The last part of `path`, also where that is `.` or `..`.
@@ -232,15 +246,8 @@ pub fn located(path: &Path) -> PathBuf {
 
 /// Whether it is machine code for Linux, macOS or Windows.
 pub fn is_binary(file: &Path) -> bool {
-    matches!(
-        first_bytes(file),
-        Some(
-            [0x7f, b'E', b'L', b'F']
-                | [0xcf, 0xfa, 0xed, 0xfe]
-                | [0xca, 0xfe, 0xba, 0xbe]
-                | [b'M', b'Z', 0x90, 0]
-        )
-    )
+    let marks = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
+    first_bytes(file).is_some_and(|start| marks.contains(&&start))
 }
 
 pub fn is_script(file: &Path) -> bool {

@@ -3,6 +3,7 @@
 //! `folders/KEY/` holds `data/` and the manifest that vouches for it; `values/KEY` is one checksummed
 //! value. Both appear and disappear by a rename from or to `tmp/`, so a kill never leaves half of one.
 
+mod background;
 mod lease;
 mod manifest;
 mod stamp;
@@ -19,6 +20,7 @@ use std::{env, process};
 
 use tempfile::TempDir;
 
+pub use self::background::Background;
 use self::lease::Lease;
 pub use self::stamp::{Stamp, hash_file};
 use crate::base::diagnostic::{Fault, cause};
@@ -123,10 +125,8 @@ impl Cache {
     /// A folder with these files, each given by its path and its content. An error says "cannot `purpose`".
     pub fn folder_with(&self, contents: &[(String, Vec<u8>)], purpose: &str) -> Result<PathBuf, Fault> {
         self.folder(key_of(&("files", contents)), |folder| {
-            let write = |(path, content): &(String, Vec<u8>)| {
-                files::replace(&folder.join(path), |file| file.write_all(content))
-            };
-            contents.iter().try_for_each(write).map_err(|error| Fault::system(purpose, &error))
+            let contents = contents.iter().map(|(path, content)| (path, content));
+            files::write_all(folder, contents).map_err(|error| Fault::system(purpose, &error))
         })
     }
 
@@ -275,9 +275,8 @@ fn seal(value: &impl serde::Serialize) -> io::Result<Vec<u8>> {
 
 /// Reads a value if its checksum holds, and marks the file as just used so that it is evicted last.
 fn read_sealed<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
-    let mut file = files::open(path).ok()?;
-    let mut bytes = Vec::new();
-    io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+    let file = files::open(path).ok()?;
+    let bytes = files::read_up_to(&file, u64::MAX).ok()?;
     let (body, checksum) = bytes.split_last_chunk()?;
     if blake3::hash(body) != *checksum {
         return None;

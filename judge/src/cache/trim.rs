@@ -51,8 +51,8 @@ impl Cache {
     /// Removes everything that no running judge uses. Gives the bytes freed.
     pub fn clean(&self) -> Result<u64, Fault> {
         // What is being made in the background would otherwise appear a moment later.
-        let waited = self.background_lock().and_then(|lock| lock.lock_shared());
-        waited.and_then(|()| self.shrink_to(0)).map_err(|error| self.write_fault(&error))
+        super::Background::find(self).inspect(|background| background.wait(|| false));
+        self.shrink_to(0).map_err(|error| self.write_fault(&error))
     }
 
     fn shrink_to(&self, cap: u64) -> io::Result<u64> {

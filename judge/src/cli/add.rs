@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Context;
 use super::flags::{BuildFlags, MachineFlags};
 use crate::base::diagnostic::{Fault, Status, cause};
+use crate::base::files::read_up_to;
 use crate::base::sys::END_OF_INPUT;
 use crate::base::text;
 use crate::base::units::{GIB, show_size};
@@ -66,22 +67,18 @@ fn gather(args: &Args, has_answers: bool) -> Result<(Vec<u8>, Option<Vec<u8>>), 
         return Err(Fault::problem("only one of the input and the expected output can come from a pipe.")
             .help("Give a file for the other."));
     }
-    let input = read(source, &format!("Paste the input, then press {END_OF_INPUT} on an empty line."))?;
+    let prompt = |what: &str| format!("Paste the {what}, then press {END_OF_INPUT} on an empty line.");
+    let input = read(source, &prompt("input"))?;
     if source == stdin && input.is_empty() {
         return Err(
             Fault::problem("no input was given.").help("Paste it, pipe it in, or name a file with --input.")
         );
     }
     let expected = match &args.expected {
-        Some(source) => Some(read(
-            source,
-            &format!("Paste the expected output, then press {END_OF_INPUT} on an empty line."),
-        )?),
+        Some(source) => Some(read(source, &prompt("expected output"))?),
         None if source == stdin && is_typed && has_answers => {
-            let prompt = &format!(
-                "Paste the expected output, or nothing to take the reference's; then {END_OF_INPUT}."
-            );
-            Some(read(stdin, prompt)?).filter(|text| !is_blank(text))
+            let what = "the expected output, or nothing to take the reference's";
+            Some(read(stdin, &format!("Paste {what}; then {END_OF_INPUT}."))?).filter(|text| !is_blank(text))
         }
         None => None,
     };
@@ -98,14 +95,10 @@ fn read(source: &Path, prompt: &str) -> Result<Vec<u8>, Fault> {
     let unreadable = |error| Fault::file("read", name, &error);
     let file: Box<dyn Read> =
         if is_stdin { Box::new(io::stdin()) } else { Box::new(fs::File::open(source).map_err(unreadable)?) };
-    let mut bytes = Vec::new();
-    if file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > LARGEST_FILE {
-        return Err(Fault::problem(format!(
-            "{} holds more than {}.",
-            name.display(),
-            show_size(LARGEST_FILE)
-        ))
-        .help("Copy so large a case into the problem yourself."));
+    let bytes = read_up_to(file, LARGEST_FILE + 1).map_err(unreadable)?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        let message = format!("{} holds more than {}.", name.display(), show_size(LARGEST_FILE));
+        return Err(Fault::problem(message).help("Copy so large a case into the problem yourself."));
     }
     text::clean_input(&bytes)
         .map_err(|error| Fault::problem(format!("cannot read {}: {}", name.display(), cause(&error))))

@@ -15,7 +15,7 @@ use crate::base::units::{KIB, MIB, parse_size, parse_time};
 use crate::commands::plan::{CaseFilter, CasePattern, Plan};
 use crate::commands::shard::Shard;
 use crate::discover::{Overrides, Request, SolutionChoice};
-use crate::engine::{Options, Recheck};
+use crate::engine::{Options, Recheck, is_in_ci};
 use crate::exec::Isolation;
 use crate::format::Stage;
 use crate::model::{Additions, Mode, Purpose, check_tolerance};
@@ -135,8 +135,7 @@ impl TrialFlags {
     }
 
     pub fn options(&self) -> Options {
-        let in_ci = std::env::var_os("CI").is_some_and(|ci| !["", "0", "false"].iter().any(|no| ci == *no));
-        let recheck = match (self.explain, in_ci) {
+        let recheck = match (self.explain, is_in_ci()) {
             (true, _) => Recheck::CrashesAndWrongAnswers,
             (false, true) => Recheck::Nothing,
             (false, false) => Recheck::Crashes,

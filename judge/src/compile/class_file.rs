@@ -6,6 +6,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use crate::base::files::read_up_to;
 use crate::base::folder::with_slashes;
 use crate::base::units::MIB;
 
@@ -13,10 +14,8 @@ use crate::base::units::MIB;
 pub fn main_class(output: &Path, entry: Option<&str>, stem: &str) -> Option<String> {
     let mut classes = Vec::new();
     let mut consider = |name: &str, file: &mut dyn Read| {
-        let mut bytes = Vec::new();
         if let Some(name) = name.strip_suffix(".class").filter(|name| !name.starts_with("kotlin/"))
-            && file.take(16 * MIB).read_to_end(&mut bytes).is_ok()
-            && has_main(&bytes) == Some(true)
+            && read_up_to(file, 16 * MIB).is_ok_and(|bytes| has_main(&bytes) == Some(true))
         {
             classes.push(name.replace('/', "."));
         }
@@ -70,10 +69,8 @@ fn has_main(class: &[u8]) -> Option<bool> {
         for _ in 0..reader.number(2)? {
             reader.take(2)?;
             let (name, descriptor) = (*texts.get(reader.number(2)?)?, *texts.get(reader.number(2)?)?);
-            if are_methods
-                && name == b"main"
-                && (descriptor == b"([Ljava/lang/String;)V" || descriptor == b"()V")
-            {
+            let takes_arguments_or_none = descriptor == b"([Ljava/lang/String;)V" || descriptor == b"()V";
+            if are_methods && name == b"main" && takes_arguments_or_none {
                 return Some(true);
             }
             for _ in 0..reader.number(2)? {

@@ -51,12 +51,7 @@ impl Compiler<'_> {
         retries: &[&Retry],
     ) -> Result<Attempt, Fault> {
         let Some(mut command) = command.cloned() else {
-            return Ok(Attempt {
-                draft: self.draft(stage)?,
-                succeeded: true,
-                log: String::new(),
-                over_limit: false,
-            });
+            return Ok(Attempt { succeeded: true, ..Attempt::failure(self.draft(stage)?, String::new()) });
         };
         let mut best = self.run_in(self.draft(stage)?, runner, &command)?;
         let mut log = best.log.clone();
@@ -92,19 +87,19 @@ impl Compiler<'_> {
         if let Some(folder) = self.cache.find(key) {
             return Ok(Ok(folder));
         }
-        let draft = self.cache.draft()?;
-        fs::create_dir(draft.path().join(SOURCES))
-            .and_then(|()| prepare(&draft))
-            .map_err(|error| self.cache.write_fault(&error))?;
-        let attempt = self.run_in(draft, runner, command)?;
+        let attempt = self.run_in(self.draft_with(prepare)?, runner, command)?;
         Ok(if attempt.succeeded { Ok(self.cache.commit(key, attempt.draft)?) } else { Err(attempt) })
     }
 
     pub fn draft(&self, stage: &Staging<'_>) -> Result<Draft, Fault> {
+        self.draft_with(|draft| stage.write(&draft.path().join(SOURCES)))
+    }
+
+    /// A draft with its two folders, and with whatever `prepare` puts in them.
+    pub fn draft_with(&self, prepare: impl FnOnce(&Draft) -> io::Result<()>) -> Result<Draft, Fault> {
         let draft = self.cache.draft()?;
-        fs::create_dir(draft.path().join(OUTPUT))
-            .and_then(|()| stage.write(&draft.path().join(SOURCES)))
-            .map_err(|error| self.cache.write_fault(&error))?;
+        let made = [SOURCES, OUTPUT].iter().try_for_each(|part| fs::create_dir(draft.path().join(part)));
+        made.and_then(|()| prepare(&draft)).map_err(|error| self.cache.write_fault(&error))?;
         Ok(draft)
     }
 
@@ -121,9 +116,8 @@ impl Compiler<'_> {
 
         let mut log = String::from_utf8_lossy(&facts.stderr).replace(&*stage.join("").to_string_lossy(), "");
         if !facts.succeeded() && is_disk_full(self.cache.root(), &log) {
-            return Err(self
-                .cache
-                .write_fault(&io::Error::new(io::ErrorKind::StorageFull, "No space left on device")));
+            let error = io::Error::new(io::ErrorKind::StorageFull, "No space left on device");
+            return Err(self.cache.write_fault(&error));
         }
         if cfg!(windows) && !facts.succeeded() && trips_on_own_folders(self.cache.root(), &log) {
             return Err(Fault::machine("the compiler cannot use a folder whose name is not ASCII.")
@@ -144,11 +138,8 @@ fn errors_in(log: &str) -> usize {
         "error: edition 2024 is unstable",
         "error: argument for `--edition` must be",
     ];
-    if refusals.iter().any(|refusal| log.starts_with(refusal)) {
-        usize::MAX
-    } else {
-        log.matches("error").count()
-    }
+    let is_refusal = refusals.iter().any(|refusal| log.starts_with(refusal));
+    if is_refusal { usize::MAX } else { log.matches("error").count() }
 }
 
 /// The log alone is not believed, since a source can make the compiler say anything.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::plan::{self, READY_EXECUTABLE, SCRIPTS};
-use super::policy::Policy;
 use super::stage::{Staging, inside};
 use crate::base::diagnostic::Fault;
 use crate::cache::Cache;
@@ -38,12 +37,9 @@ impl Gathered {
 
 /// Stages `source` as a build would. It compiles nothing.
 pub fn gather(source: &Source, problem: &Problem, cache: &Cache) -> Result<Gathered, Fault> {
-    let mut stage = Staging::new(Policy::new(None, cache, problem, source), problem, source);
-    let plan = plan::plan(&mut stage, problem, source)?.ok_or_else(|| {
-        problem
-            .fault(&source.path, "holds no source that may be built.")
-            .help("Run `judge verify` to see why.")
-    })?;
+    let mut stage = Staging::new(None, cache, problem, source);
+    let empty = || problem.fault(&source.path, "holds no source that may be built.");
+    let plan = plan::plan(&mut stage)?.ok_or_else(|| empty().help("Run `judge verify` to see why."))?;
     let base = stage.base();
     let relative = |place: &Path| inside(&base, place).to_owned();
     let folder = relative(stage.policy.home());

@@ -6,7 +6,7 @@ use super::stage::Staging;
 use crate::base::diagnostic::Fault;
 use crate::base::folder::has_stem;
 use crate::language::{Language, Syntax, Usage};
-use crate::model::{Problem, SolutionGrader, Source};
+use crate::model::{Problem, SolutionGrader};
 
 /// Adds the grader's files in `language` to a stage that holds the solution, and makes `main` the grader's.
 /// It gives the reason if the solution cannot be built with it.
@@ -15,11 +15,10 @@ use crate::model::{Problem, SolutionGrader, Source};
 /// beside the solution is compiled: either could supply the very function that the solution lacks.
 pub fn add(
     stage: &mut Staging<'_>,
-    problem: &Problem,
-    source: &Source,
     language: &mut Language,
     main: &mut PathBuf,
 ) -> Result<Option<String>, Fault> {
+    let (problem, source) = (stage.problem, stage.source);
     let Some(grader) = &source.grader else { return Ok(None) };
     let is_header = |file: &Path| problem.languages.is_source(file) && !problem.languages.knows(file);
     let takes_headers = matches!(language.syntax, Syntax::C | Syntax::Pascal);

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::policy::Policy;
 use super::stage::Staging;
 use super::{Flavor, cargo, plan};
 use crate::base::folder::{RealPath, identity, is_cache, is_litter_in_walk, located};
@@ -48,10 +47,8 @@ impl Inputs {
     /// Adds what programs may read without it being staged. A folder that holds the problem itself counts
     /// only by its sources, because reports and logs are written there too.
     pub fn add_outside(&mut self, path: &Path, problem: &Problem) {
-        self.add(
-            path,
-            if identity(&problem.path).starts_with(path) { Counts::Sources } else { Counts::Everything },
-        );
+        let holds_problem = identity(&problem.path).starts_with(path);
+        self.add(path, if holds_problem { Counts::Sources } else { Counts::Everything });
     }
 
     /// Stages the program as a build would, and adds all that this reads or looks for. It compiles nothing.
@@ -61,9 +58,9 @@ impl Inputs {
         }
         source.grader.iter().for_each(|grader| self.add(&grader.folder, Counts::RemovedSources));
         source.grader.iter().flat_map(|grader| &grader.files).for_each(|file| self.add_file(file));
-        let mut stage = Staging::new(Policy::new(None, cache, problem, source), problem, source);
+        let mut stage = Staging::new(None, cache, problem, source);
         // A program that cannot be staged still depends on what was read until then.
-        if let Ok(Some(mut plan)) = plan::plan(&mut stage, problem, source) {
+        if let Ok(Some(mut plan)) = plan::plan(&mut stage) {
             let _ = cargo::adopt(&mut stage, &mut plan, Flavor::Optimised);
             plan.language.named_paths().for_each(|path| self.add_outside(&path, problem));
             if matches!(plan.language.syntax, Syntax::Java | Syntax::Kotlin | Syntax::Go | Syntax::CSharp) {

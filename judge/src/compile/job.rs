@@ -10,23 +10,22 @@ use super::class_file::main_class;
 use super::compiler::{Attempt, Compiler};
 use super::output::OutsideFiles;
 use super::plan::{BuildPlan, SCRIPTS};
+use super::policy::Withheld;
 use super::precompile::Precompiled;
 use super::program::{EXECUTABLE, OUTPUT, Placeholders, Program, SOURCES, shows_any};
 use super::stage::{Staging, inside};
 use super::tools::Tools;
 use super::{Builder, Flavor, Inputs, Outcome, advice, class_archive, flags, go, header, output, stack};
 use crate::base::diagnostic::Fault;
+use crate::base::folder::stem_of;
 use crate::base::sync::lock;
 use crate::cache::{Draft, Key, Stamp, key_of};
 use crate::exec::{Access, Runner, Sandbox};
 use crate::language::{Language, Syntax, Template, paths_in};
-use crate::model::{Problem, Source};
 
 pub struct BuildJob<'a> {
     pub key: Key,
     builder: &'a Builder,
-    problem: &'a Problem,
-    source: &'a Source,
     stage: Staging<'a>,
     language: Language,
     tools: Tools,
@@ -49,22 +48,18 @@ impl<'a> BuildJob<'a> {
     pub fn new(
         builder: &'a Builder,
         sandbox: &Sandbox,
-        problem: &'a Problem,
-        source: &'a Source,
         stage: Staging<'a>,
         plan: BuildPlan,
         flavor: Flavor,
     ) -> Result<Self, String> {
+        let (problem, source) = (stage.problem, stage.source);
         let BuildPlan { mut language, main, sources, package, .. } = plan;
         let checked =
             flags::complete(&mut language, flavor) || package.is_some() && flavor != Flavor::Optimised;
         let granted = &problem.languages.read;
         // The compiler lists the headers that it reads, but not a library or a source that its command names.
-        let words = language
-            .build
-            .iter()
-            .flat_map(|build| &build.words)
-            .filter(|word| !word.starts_with("-I") && !language.is_macro(word));
+        let words = language.build.iter().flat_map(|build| &build.words);
+        let words = words.filter(|word| !word.starts_with("-I") && !language.is_macro(word));
         let mut named = Inputs::default();
         paths_in(words).for_each(|path| named.add_outside(&path, problem));
         // Nor does it list those that it sought in vain, and a new header may hide the one that it read.
@@ -74,11 +69,9 @@ impl<'a> BuildJob<'a> {
         }
         let commands = key_of(&(&language.build, &language.run));
         lock(&builder.missing).get(&commands).cloned().map_or(Ok(()), Err)?;
-        let mut tools = Tools::resolve(&mut language, granted, &builder.cache, &sandbox.hidden).inspect_err(
-            |remedy| {
-                lock(&builder.missing).insert(commands, remedy.clone());
-            },
-        )?;
+        let remember = |remedy: &String| drop(lock(&builder.missing).insert(commands, remedy.clone()));
+        let mut tools =
+            Tools::resolve(&mut language, granted, &builder.cache, &sandbox.hidden).inspect_err(remember)?;
         if checked || language.flags.iter().any(|flag| flag.starts_with("-fsanitize")) {
             tools.env.extend(flags::CHECKED_ENV.iter().map(|&(name, value)| (name.into(), value.into())));
         }
@@ -90,25 +83,16 @@ impl<'a> BuildJob<'a> {
             sources: sources.iter().map(|place| relative(place)).collect(),
             ..Placeholders::default()
         };
-        let key = key_of(&(
-            (
-                "build",
-                *stage.key().as_bytes(),
-                places.main.as_os_str(),
-                places.folder.as_os_str(),
-                &source.entry,
-            ),
-            (&language.build, &language.run, &tools.env, tools.identity(), named.stamps(problem).as_bytes()),
-            searched.names(problem).as_bytes(),
-            // A `build` script may write its own path into what it makes.
-            (language.name == SCRIPTS).then(|| builder.cache.root().as_os_str()),
-            (
-                stage.policy.is_isolated(),
-                sandbox.strict,
-                granted.iter().map(|path| path.as_os_str()).collect::<Vec<_>>(),
-            ),
-        ));
-        Ok(Self { key, builder, problem, source, stage, language, tools, places, package, checked })
+        let what =
+            (*stage.key().as_bytes(), places.main.as_os_str(), places.folder.as_os_str(), &source.entry);
+        let how = (&language.build, &language.run, &tools.env, tools.identity());
+        let outside = [named.stamps(problem), searched.names(problem)].map(|key| *key.as_bytes());
+        // A `build` script may write its own path into what it makes.
+        let root = (language.name == SCRIPTS).then(|| builder.cache.root().as_os_str());
+        let granted: Vec<_> = granted.iter().map(|path| path.as_os_str()).collect();
+        let key =
+            key_of(&("build", what, how, outside, root, stage.policy.is_isolated(), sandbox.strict, granted));
+        Ok(Self { key, builder, stage, language, tools, places, package, checked })
     }
 
     pub fn cached(&self) -> Option<(String, Arc<Program>)> {
@@ -143,7 +127,7 @@ impl<'a> BuildJob<'a> {
         let log = if self.language.syntax.is_script() { String::new() } else { attempt.log };
         let record = BuildRecord { log, class, dependencies };
         let key = self.key_with(&record);
-        if self.source.mutated.is_some() {
+        if self.stage.source.mutated.is_some() {
             let (log, program) = self.ready(key, root.to_owned(), record, Some(attempt.draft));
             return Ok((log, Outcome::Ready(program)));
         }
@@ -196,7 +180,7 @@ impl<'a> BuildJob<'a> {
         tools: &Tools,
     ) -> Result<Attempt, Fault> {
         let (builder, stage) = (self.builder, &self.stage);
-        let limits = self.problem.build.limits;
+        let limits = stage.problem.build.limits;
         let compiler = Compiler { builder, cache: &builder.cache, tools, places: &self.places, limits };
         match (&self.package, command) {
             (Some(package), Some(cargo)) => package.compile(&compiler, runner, stage, cargo),
@@ -204,14 +188,10 @@ impl<'a> BuildJob<'a> {
                 go::compile(&compiler, runner, stage, command)
             }
             (_, command) => {
-                let newest = (self.source.tries_newest_standard && !self.language.customised)
-                    .then_some(&flags::NEWEST_STANDARD);
-                compiler.compile(
-                    runner,
-                    stage,
-                    command,
-                    &self.language.retries.iter().chain(newest).collect::<Vec<_>>(),
-                )
+                let tries_newest = stage.source.tries_newest_standard && !self.language.customised;
+                let retries =
+                    self.language.retries.iter().chain(tries_newest.then_some(&flags::NEWEST_STANDARD));
+                compiler.compile(runner, stage, command, &retries.collect::<Vec<_>>())
             }
         }
     }
@@ -220,8 +200,7 @@ impl<'a> BuildJob<'a> {
     fn start_of(&self, root: &Path) -> Result<String, &'static str> {
         let run = &self.language.run;
         if run.mentions("{class}") {
-            let stem = self.places.main.file_stem().unwrap_or_default().to_string_lossy();
-            main_class(&root.join(OUTPUT), self.source.entry.as_deref(), &stem)
+            main_class(&root.join(OUTPUT), self.stage.source.entry.as_deref(), &stem_of(&self.places.main))
                 .ok_or("No class has a main method.")
         } else if run.words[0] == "{exe}" && !root.join(OUTPUT).join(EXECUTABLE).is_file() {
             Err("The compiler made no executable: the source needs a main function, and the command {exe}.")
@@ -244,16 +223,14 @@ impl<'a> BuildJob<'a> {
         draft: Option<Draft>,
     ) -> (String, Arc<Program>) {
         let read = self.tools.to_run.iter().cloned().chain([root.clone()]).collect();
+        let sources = root.join(SOURCES);
         let program = Program {
             key,
             access: Arc::new(Access { read, write: Vec::new() }),
             checked: self.checked,
             is_pypy: self.tools.is_pypy(),
-            working_files: self
-                .source
-                .runs_among_its_files
-                .then(|| root.join(SOURCES).join(&self.places.folder)),
-            own_sources: self.stage.own_sources(&root.join(SOURCES)),
+            working_files: self.stage.source.runs_among_its_files.then(|| sources.join(&self.places.folder)),
+            own_sources: self.stage.own_sources(&sources),
             language: self.language.clone(),
             env: self.tools.env.clone(),
             places: Placeholders { root, class: record.class, ..self.places.clone() },
@@ -266,17 +243,12 @@ impl<'a> BuildJob<'a> {
 
     /// The log, led by what isolation had to do with the failure.
     fn failed(&self, log: &str) -> (String, Outcome) {
-        let mut notes: Vec<_> = (self.stage.withheld.iter())
-            .filter(|file| {
-                let stem = file.shown.file_stem().unwrap_or_default().to_string_lossy();
-                log.contains(&*stem)
-            })
-            .map(|file| file.explain())
-            .collect();
+        let named = self.stage.withheld.iter().filter(|file| log.contains(&*stem_of(&file.shown)));
+        let mut notes: Vec<_> = named.map(Withheld::explain).collect();
         if notes.is_empty() {
             notes.extend(self.unseen_file(log).or_else(|| self.missing_library(log)));
         }
-        if self.source.grader.is_some()
+        if self.stage.source.grader.is_some()
             && shows_any(log.as_bytes(), &["multiple definition of", "duplicate symbol"])
         {
             notes.push(
@@ -297,11 +269,8 @@ impl<'a> BuildJob<'a> {
 
     /// Advice for a file that the compiler did not find, if that file is there and was kept from it.
     fn unseen_file(&self, log: &str) -> Option<String> {
-        let is_complaint = |line: &&str| {
-            ["No such file or directory", "Permission denied", "file not found"]
-                .iter()
-                .any(|words| line.contains(words))
-        };
+        let marks = ["No such file or directory", "Permission denied", "file not found"];
+        let is_complaint = |line: &&str| shows_any(line.as_bytes(), &marks);
         // What stands before `error` is the file that asked, which the compiler could read.
         let complaints =
             log.lines().filter(is_complaint).map(|line| line.split_once("error: ").map_or(line, |it| it.1));

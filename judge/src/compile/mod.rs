@@ -18,9 +18,9 @@ mod header;
 mod inputs;
 mod job;
 mod macos;
+mod origins;
 mod output;
 mod outputs;
-mod paths;
 mod plan;
 mod policy;
 mod pragmas;
@@ -36,12 +36,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub use self::advice::missing_crate;
-use self::cargo::Target;
 pub use self::doctor::availability;
 pub use self::gather::{Gathered, GatheredFile, gather};
 pub use self::inputs::{Counts, Inputs};
 use self::job::BuildJob;
-use self::policy::{Policy, Withheld};
+use self::policy::Withheld;
 pub use self::precompile::Precompilation;
 pub use self::program::{OwnSource, Program, shows_any};
 use self::stage::Staging;
@@ -70,11 +69,8 @@ pub struct Build {
 
 impl Build {
     fn refused(language: String, log: String) -> Self {
-        Self {
-            language,
-            result: BuildResult { log, ..BuildResult::default() },
-            outcome: Outcome::CompileError,
-        }
+        let result = BuildResult { log, ..BuildResult::default() };
+        Self { language, result, outcome: Outcome::CompileError }
     }
 }
 
@@ -120,14 +116,13 @@ impl Builder {
             return Ok(Build::refused(problem.language_name(&source.path), log));
         }
         let sandbox = &*runner.sandbox.clone();
-        let mut stage =
-            Staging::new(Policy::new(Some(sandbox), &self.cache, problem, source), problem, source);
+        let mut stage = Staging::new(Some(sandbox), &self.cache, problem, source);
         let plan = match stage.policy.refuses_source(&real) {
             Some(reason) => {
                 stage.withhold(&source.path, reason);
                 None
             }
-            None => plan::plan(&mut stage, problem, source)?,
+            None => plan::plan(&mut stage)?,
         };
         let Some(mut plan) = plan else {
             let log = stage.withheld.iter().map(Withheld::explain).collect::<Vec<_>>().join("\n");
@@ -141,16 +136,15 @@ impl Builder {
             }
         }
         let language = plan.language.name.clone();
-        if let Some(log) = plan.refusal.take().or_else(|| plan::undeclared_encoding(&plan, &stage, problem)) {
+        plan.refusal = plan.refusal.take().or_else(|| plan::undeclared_encoding(&plan, &stage));
+        if plan.refusal.is_none() {
+            cargo::adopt(&mut stage, &mut plan, flavor)?;
+        }
+        if let Some(log) = plan.refusal {
             return Ok(Build::refused(language, log));
         }
-        match cargo::adopt(&mut stage, &mut plan, flavor)? {
-            Target::Plain => {}
-            Target::Cargo(package) => plan.package = Some(package),
-            Target::Broken(log) => return Ok(Build::refused(language, log)),
-        }
         let remark = std::mem::take(&mut plan.remark);
-        let job = match BuildJob::new(self, sandbox, problem, source, stage, plan, flavor) {
+        let job = match BuildJob::new(self, sandbox, stage, plan, flavor) {
             Ok(job) => job,
             Err(missing) => {
                 return Ok(Build {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::cargo::Package;
-use super::paths::normalise;
-use super::stage::{Staging, inside};
+use super::stage::{Staged, Staging, inside};
+use crate::base::folder::{extension_of, folder_of, has_stem, normalise, stem_of};
+
 use super::{additions, grader, outputs};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::{extension_of, folder_of, has_stem, stem_of};
 use crate::base::sys;
 use crate::base::text::line_at;
 use crate::base::wording::some_of;
@@ -42,14 +42,11 @@ const SCRIPTED_TOOLS: [&str; 10] =
     ["rustc", "python3", "pypy3", "go", "javac", "java", "kotlinc", "node", "ruby", "ghc"];
 
 /// Fills `stage`. Gives `None` if isolation withheld all that there was to build.
-pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Result<Option<BuildPlan>, Fault> {
-    let home = stage.policy.home().to_owned();
+pub fn plan(stage: &mut Staging<'_>) -> Result<Option<BuildPlan>, Fault> {
+    let (problem, source, home) = (stage.problem, stage.source, stage.policy.home().to_owned());
     let is_folder = source.path.is_dir();
-    if is_folder
-        && problem.task.is_output_only()
-        && !source.is_tool
-        && let Some(plan) = outputs::plan(stage, problem, source)?
-    {
+    let may_be_outputs = is_folder && problem.task.is_output_only() && !source.is_tool;
+    if may_be_outputs && let Some(plan) = outputs::plan(stage, problem, source)? {
         return Ok(Some(plan));
     }
     let own = home.join(source.path.file_name().unwrap_or_default());
@@ -64,20 +61,16 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
             stage.offer(resource, place, Usage::Opened, true)?;
         }
     }
-    if is_folder
-        && source.is_tool
-        && ["build", "run"].iter().any(|name| stage.files.contains_key(&home.join(name)))
-    {
+    let has_scripts = ["build", "run"].iter().any(|name| stage.files.contains_key(&home.join(name)));
+    if is_folder && source.is_tool && has_scripts {
         return Ok(Some(scripts(stage, &home)));
     }
-    let mut language = language_of(stage, problem, source)?;
+    let mut language = language_of(stage)?;
     // A package's own submissions follow the rule of its tools, which take the first file.
     let may_choose = is_folder && source.entry.is_none() && !source.is_example && source.grader.is_none();
-    let chosen = if may_choose { choose_program(stage, problem, source, language)? } else { None };
-    if let Some(file) = chosen
-        .as_ref()
-        .filter(|file| !language.is_some_and(|language| language.owns(file) || source.language.is_some()))
-    {
+    let chosen = if may_choose { choose_program(stage, language)? } else { None };
+    let is_settled = |file| language.is_some_and(|language| language.owns(file) || source.language.is_some());
+    if let Some(file) = chosen.as_ref().filter(|file| !is_settled(file)) {
         language = problem.languages.of_file(file);
     }
     let Some(language) = language else {
@@ -109,7 +102,7 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
         }
     }
     let single = (!is_folder).then_some(own).or(chosen);
-    let Some(mut main) = entry_point(stage, &language, source, single) else {
+    let Some(mut main) = entry_point(stage, &language, single) else {
         return if stage.withheld.is_empty() { Err(unknown_language(problem, source)) } else { Ok(None) };
     };
     if let Some(build) = language.build.as_mut().filter(|_| !language.customised) {
@@ -119,17 +112,15 @@ pub fn plan(stage: &mut Staging<'_>, problem: &Problem, source: &Source) -> Resu
     }
     additions::apply(&mut language, &problem.languages, &source.additions);
     stage.follow_references(&language)?;
-    let refusal = grader::add(stage, problem, source, &mut language, &mut main)?;
+    let refusal = grader::add(stage, &mut language, &mut main)?;
     match language.syntax {
         Syntax::Java => name_java_files(stage, &mut main),
         Syntax::JavaScript => declare_module_kind(stage, &main),
         _ => {}
     }
-    let others = stage
-        .files
-        .iter()
-        .filter(|(place, file)| file.usage == Usage::Compiled && language.owns(place) && **place != main);
-    let sources = [main.clone()].into_iter().chain(others.map(|(place, _)| place.clone())).collect();
+    let compiled = stage.files.iter().filter(|(_, file)| file.usage == Usage::Compiled);
+    let others = compiled.map(|(place, _)| place).filter(|place| language.owns(place) && **place != main);
+    let sources = [&main].into_iter().chain(others).cloned().collect();
     Ok(Some(BuildPlan { sources, refusal, ..BuildPlan::new(language, main) }))
 }
 
@@ -150,17 +141,11 @@ pub fn suits_pypy(plan: &BuildPlan, stage: &Staging<'_>) -> bool {
 }
 
 /// The language that the source names, or else that most of its files are in.
-fn language_of<'p>(
-    stage: &Staging<'_>,
-    problem: &'p Problem,
-    source: &Source,
-) -> Result<Option<&'p Language>, Fault> {
-    let languages = &problem.languages;
+fn language_of<'p>(stage: &Staging<'p>) -> Result<Option<&'p Language>, Fault> {
+    let (Staging { problem, source, .. }, languages) = (stage, &stage.problem.languages);
     if let Some(name) = &source.language {
-        return languages.named(name).map(Some).ok_or_else(|| {
-            problem
-                .fault(&source.path, &format!("is in `{name}`, an unknown language. Add it in judge.json."))
-        });
+        let unknown = format!("is in `{name}`, an unknown language. Add it in judge.json.");
+        return languages.named(name).map(Some).ok_or_else(|| problem.fault(&source.path, &unknown));
     }
     let files = |language: &'p Language| {
         stage.files.iter().filter(|(place, file)| !file.supplied && language.owns(place))
@@ -181,27 +166,17 @@ fn language_of<'p>(
 
 /// Which of several programs in a folder is meant. It is `main`, or else the only one that no other file
 /// uses, or else the one that has the problem's name. Those that are not chosen are not compiled.
-fn choose_program(
-    stage: &mut Staging<'_>,
-    problem: &Problem,
-    source: &Source,
-    usual: Option<&Language>,
-) -> Result<Option<PathBuf>, Fault> {
+fn choose_program(stage: &mut Staging<'_>, usual: Option<&Language>) -> Result<Option<PathBuf>, Fault> {
+    let (problem, source) = (stage.problem, stage.source);
     let (mut sources, mut programs, mut used) = (Vec::new(), Vec::new(), Vec::new());
     for (place, file) in stage.files.iter().filter(|(_, file)| !file.supplied) {
         // A tool's folder often holds scripts that test it.
-        let language = problem
-            .languages
-            .of_file(place)
-            .filter(|_| !source.is_tool || usual.is_some_and(|usual| usual.owns(place)));
-        let Some(language) = language else { continue };
+        let counts = !source.is_tool || usual.is_some_and(|usual| usual.owns(place));
+        let Some(language) = problem.languages.of_file(place).filter(|_| counts) else { continue };
         let text = file.text();
         let references = language.references(&file.origin, &text).into_iter();
-        used.extend(
-            references
-                .map(|reference| normalise(&place.with_file_name(reference.path)))
-                .filter(|other| other != place),
-        );
+        let others = references.map(|reference| normalise(&place.with_file_name(reference.path)));
+        used.extend(others.filter(|other| other != place));
         programs.extend(language.syntax.is_program(&text).then(|| place.clone()));
         sources.extend(language.syntax.is_script().then(|| place.clone()));
     }
@@ -230,29 +205,23 @@ fn choose_program(
 }
 
 /// Python refuses to run a file in a code page that it does not declare, but its syntax check lets that pass.
-pub fn undeclared_encoding(plan: &BuildPlan, stage: &Staging<'_>, problem: &Problem) -> Option<String> {
+pub fn undeclared_encoding(plan: &BuildPlan, stage: &Staging<'_>) -> Option<String> {
     let file = stage.files.get(&plan.main).filter(|_| plan.language.syntax == Syntax::Python)?;
     let valid = std::str::from_utf8(&file.content).err()?.valid_up_to();
     let is_declared =
         file.text().lines().take(2).any(|line| line.contains("coding:") || line.contains("coding="));
     let line = line_at(&file.content, valid);
-    (!is_declared).then(|| {
-        format!("{}:{line}: the text is not UTF-8. Save the file as UTF-8.", problem.show(&file.origin))
-    })
+    let file = stage.problem.show(&file.origin);
+    (!is_declared).then(|| format!("{file}:{line}: the text is not UTF-8. Save the file as UTF-8."))
 }
 
-fn entry_point(
-    stage: &Staging<'_>,
-    language: &Language,
-    source: &Source,
-    single: Option<PathBuf>,
-) -> Option<PathBuf> {
+fn entry_point(stage: &Staging<'_>, language: &Language, single: Option<PathBuf>) -> Option<PathBuf> {
     let candidates = stage.files.iter().filter(|(place, file)| {
         file.usage == Usage::Compiled && (language.owns(place) || Some(*place) == single.as_ref())
     });
     let best = candidates.min_by_key(|(place, file)| {
         let stem = stem_of(place);
-        let is_entry = source.entry.as_ref().is_some_and(|entry| place.ends_with(entry) || *entry == stem);
+        let is_entry = stage.source.entry.as_ref().is_some_and(|it| place.ends_with(it) || *it == stem);
         let is_main = has_stem(place, MAIN_STEMS);
         let is_program = single.is_none() && language.syntax.is_program(&file.text());
         Reverse((is_entry, is_main && file.supplied, Some(*place) == single.as_ref(), is_main, is_program))
@@ -277,10 +246,8 @@ fn scripts(stage: &Staging<'_>, home: &Path) -> BuildPlan {
         words.any(|word| word == tool.as_bytes())
     };
     let companions = SCRIPTED_TOOLS.into_iter().filter(mentions).collect();
-    BuildPlan::new(
-        Language { build, run: start, companions, customised: true, ..Language::blank(SCRIPTS) },
-        run,
-    )
+    let language = Language { build, run: start, companions, customised: true, ..Language::blank(SCRIPTS) };
+    BuildPlan::new(language, run)
 }
 
 /// The command for a ready executable. The judge reads a shebang itself: it may end in CRLF, or name an
@@ -295,15 +262,12 @@ fn starter(stage: &Staging<'_>, file: &Path, placeholder: &str) -> Template {
     if words.first().is_some_and(|first| first.ends_with("/env")) {
         words.drain(..if words.get(1) == Some(&"-S") { 2 } else { 1 });
     }
+    // Only a system's interpreter is taken at its word: any other path would be a folder to expose.
+    let is_system =
+        |path: &Path| ["/bin", "/usr/bin"].map(Path::new).contains(&folder_of(path)) && path.exists();
     match words.first_mut() {
-        // Only a system's interpreter is taken at its word: any other path would be a folder to expose.
-        Some(first)
-            if !(["/bin/", "/usr/bin/"].iter().any(|bin| folder_of(first.as_ref()) == Path::new(bin))
-                && Path::new(first).exists()) =>
-        {
-            *first = first.rsplit('/').next().unwrap_or(first);
-        }
-        Some(_) => {}
+        Some(first) if is_system(first.as_ref()) => {}
+        Some(first) => *first = first.rsplit('/').next().unwrap_or(first),
         None => words.push("sh"),
     }
     Template::from_words(words.into_iter().chain([placeholder]))
@@ -315,13 +279,10 @@ fn shebang(content: &[u8]) -> Option<&str> {
 
 fn name_java_files(stage: &mut Staging<'_>, main: &mut PathBuf) {
     let renames = stage.files.iter().filter(|(place, _)| extension_of(place) == "java" || *place == main);
-    let renames: Vec<_> = renames
-        .filter_map(|(place, file)| {
-            let name = public_java_type(&file.text())?;
-            Some((place.clone(), place.with_file_name(format!("{name}.java"))))
-        })
-        .collect();
-    for (old, new) in renames {
+    let name_of = |file: &Staged| Some(format!("{}.java", public_java_type(&file.text())?));
+    let renames =
+        renames.filter_map(|(place, file)| Some((place.clone(), place.with_file_name(name_of(file)?))));
+    for (old, new) in renames.collect::<Vec<_>>() {
         if !stage.files.contains_key(&new)
             && let Some(file) = stage.files.remove(&old)
         {
@@ -336,9 +297,8 @@ fn name_java_files(stage: &mut Staging<'_>, main: &mut PathBuf) {
 /// Node takes `.js` for an ES module or for CommonJS by the nearest `package.json`.
 fn declare_module_kind(stage: &mut Staging<'_>, main: &Path) {
     let text = stage.files[main].text();
-    let is_module = text
-        .lines()
-        .any(|line| ["import ", "import{", "export "].iter().any(|start| line.starts_with(start)));
+    let starts = ["import ", "import{", "export "];
+    let is_module = text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
     let manifest = stage.base().join("package.json");
     if !stage.files.contains_key(&manifest) {
         stage.insert(manifest, if is_module { r#"{"type": "module"}"# } else { "{}" });
@@ -352,11 +312,8 @@ fn unknown_language(problem: &Problem, source: &Source) -> Fault {
     }
     let known = problem.languages.all().iter().filter_map(|language| language.extensions.first());
     let known = known.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ");
-    let what = if source.path.is_dir() {
-        "holds no source file"
-    } else {
-        "is neither an executable nor a source file"
-    };
+    let is_folder = source.path.is_dir();
+    let what = if is_folder { "holds no source file" } else { "is neither an executable nor a source file" };
     let what = format!("{what} in a known language ({known}). Rename it, or add its language in judge.json.");
     problem.fault(&source.path, &what)
 }

@@ -4,18 +4,17 @@
 //! own then makes it after the call, so that nobody waits for it.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::compiler::Compiler;
 use super::output::OutsideFiles;
-use super::program::{OUTPUT, Placeholders, SOURCES};
+use super::program::{OUTPUT, Placeholders};
 use super::tools::Tools;
 use super::{Builder, output};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::folder_of;
+use crate::base::files;
 use crate::base::sync::lock;
 use crate::base::units::Limits;
 use crate::cache::{Cache, Key, key_of};
@@ -92,18 +91,11 @@ impl Precompilation {
     pub fn make(&self, builder: &Builder, runner: &mut Runner) -> Result<(), Fault> {
         let cache = &builder.cache;
         let mut make = || {
-            let draft = cache.draft()?;
+            let (tools, places) = (&self.tools, &Placeholders::default());
+            let compiler = Compiler { builder, cache, tools, places, limits: Limits::BUILD };
+            let draft = compiler
+                .draft_with(|draft| files::write_all(&draft.path().join(OUTPUT), self.files.clone()))?;
             let output = draft.path().join(OUTPUT);
-            let write = |(name, text): &(String, String)| {
-                let file = output.join(name);
-                fs::create_dir_all(folder_of(&file)).and_then(|()| fs::write(file, text))
-            };
-            fs::create_dir(draft.path().join(SOURCES))
-                .and_then(|()| self.files.iter().try_for_each(write))
-                .map_err(|error| cache.write_fault(&error))?;
-            let places = Placeholders::default();
-            let compiler =
-                Compiler { builder, cache, tools: &self.tools, places: &places, limits: Limits::BUILD };
             let attempt = compiler.run_in(draft, runner, &self.command)?;
             if attempt.succeeded && output.join(&self.product).is_file() {
                 let dependencies = output::dependencies(attempt.draft.path(), cache.root());

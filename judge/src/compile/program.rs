@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::address_sanitizer;
+use super::origins::Origins;
 use super::outputs;
-use super::paths::Origins;
 use super::policy::Withheld;
 use crate::base::units::{GIB, KIB, Limits, MIB};
 use crate::cache::Key;

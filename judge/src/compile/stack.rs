@@ -2,17 +2,16 @@
 //! Each linker has another flag for that, so the judge changes the number in the finished file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use crate::base::files::read_up_to;
 use crate::base::units::MIB;
 
 /// Raises the stack of `program`, if it is a program for Windows. Only the part in use takes memory.
 pub fn enlarge(program: &Path) -> io::Result<()> {
     let mut file = File::options().read(true).write(true).open(program)?;
-    let mut start = Vec::new();
-    (&file).take(4096).read_to_end(&mut start)?;
-    let Some((offset, bytes)) = larger_reserve(&start) else { return Ok(()) };
+    let Some((offset, bytes)) = larger_reserve(&read_up_to(&file, 4096)?) else { return Ok(()) };
     file.seek(SeekFrom::Start(offset as u64))?;
     file.write_all(&bytes)
 }

@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::paths::{Origins, normalise};
+use super::origins::Origins;
 use super::policy::{Policy, Reason, Withheld};
 use super::program::OwnSource;
 use crate::base::diagnostic::Fault;
-use crate::base::folder::{RealPath, folder_of, identity, is_binary, with_slashes};
+use crate::base::folder::{RealPath, folder_of, identity, is_binary, normalise, with_slashes};
 use crate::base::units::{MIB, show_size};
 use crate::base::{files, sys, text};
-use crate::cache::{Key, key_of};
+use crate::cache::{Cache, Key, key_of};
+use crate::exec::Sandbox;
 use crate::language::{Language, Syntax, Usage};
 use crate::model::{Problem, Source};
 
@@ -42,8 +43,8 @@ impl Staged {
 
 pub struct Staging<'a> {
     pub policy: Policy<'a>,
-    problem: &'a Problem,
-    source: &'a Source,
+    pub problem: &'a Problem,
+    pub source: &'a Source,
     /// The key is the absolute path that a file has as the source sees it.
     pub files: BTreeMap<PathBuf, Staged>,
     /// Folders that a reference passes through, as `a` in `../a/x.h`.
@@ -57,19 +58,17 @@ pub struct Staging<'a> {
 }
 
 impl<'a> Staging<'a> {
-    pub fn new(policy: Policy<'a>, problem: &'a Problem, source: &'a Source) -> Self {
+    /// Without a `sandbox`, everything may be staged.
+    pub fn new(
+        sandbox: Option<&'a Sandbox>,
+        cache: &'a Cache,
+        problem: &'a Problem,
+        source: &'a Source,
+    ) -> Self {
+        let policy = Policy::new(sandbox, cache, problem, source);
         let folders = BTreeSet::from([policy.home().to_owned()]);
-        Self {
-            policy,
-            problem,
-            source,
-            files: BTreeMap::new(),
-            folders,
-            sought: BTreeSet::new(),
-            withheld: Vec::new(),
-            reported_from: None,
-            bytes: 0,
-        }
+        let (files, sought, withheld, reported_from, bytes) = Default::default();
+        Self { policy, problem, source, files, folders, sought, withheld, reported_from, bytes }
     }
 
     /// Adds a file that needs no permission.

@@ -1,16 +1,15 @@
 //! The process that precompiles after a call has ended. It does that one job and exits.
 
 use std::ffi::OsString;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Machine, Session};
+use super::{Machine, Session, is_in_ci};
 use crate::base::backend::Backend;
 use crate::base::diagnostic::Fault;
+use crate::base::files::read_up_to;
 use crate::cache::{CACHE_VARIABLE, Cache};
 use crate::compile::Precompilation;
 use crate::exec::{self, Cancel, Isolation};
@@ -28,7 +27,7 @@ impl Session {
     /// stand whether or not that works. A CI job has no next call.
     pub fn close(self) {
         let earned = self.builder.earned();
-        if !earned.is_empty() && std::env::var_os("CI").is_none() {
+        if !earned.is_empty() && !is_in_ci() {
             let hidden = self.sandbox.hidden.iter().map(Into::into).collect();
             let is_isolated = self.sandbox.backend != Backend::Off;
             let _ = start(&self.cache, &Job { is_isolated, hidden, earned });
@@ -50,34 +49,10 @@ fn start(cache: &Cache, job: &Job) -> io::Result<()> {
 /// Does the job that [`Session::close`] handed to this process.
 pub fn work_in_background() -> Result<(), Fault> {
     let unread = |error| Fault::system("read the background job", &error);
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(unread)?;
+    let bytes = read_up_to(io::stdin(), u64::MAX).map_err(unread)?;
     let job: Job = postcard::from_bytes(&bytes).map_err(io::Error::other).map_err(unread)?;
     let isolation = if job.is_isolated { Isolation::Strict } else { Isolation::Off };
     let machine = Machine { cache: Cache::open()?.into(), cancel: Cancel::new()?, isolation, jobs: None };
     let session = Session::hiding(&machine, job.hidden.into_iter().map(PathBuf::from).collect())?;
     job.earned.iter().try_for_each(|it| it.make(&session.builder, &mut session.pool.slot()))
-}
-
-/// The background process of an earlier call, which slows this one's runs as another job would.
-pub struct Background(File);
-
-impl Background {
-    /// Gives `None` unless one is at work.
-    pub fn find(cache: &Cache) -> Option<Self> {
-        cache.background_lock().ok().map(Self).filter(Self::is_at_work)
-    }
-
-    /// Waits until it has ended, or the call is interrupted.
-    pub fn wait(&self, cancel: &Cancel) {
-        while self.is_at_work() && cancel.check().is_ok() {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-    }
-
-    fn is_at_work(&self) -> bool {
-        let attempt = self.0.try_lock_shared();
-        let _ = self.0.unlock();
-        matches!(attempt, Err(TryLockError::WouldBlock))
-    }
 }

@@ -21,7 +21,7 @@ pub use self::judge::{Options, ProblemRun, judge, judge_one, judge_steadily};
 pub use self::limits::{Timing, checked_limits, infer_limits};
 pub use self::pool::Slot;
 pub use self::queue::{SolutionRun, Stop};
-pub use self::session::{Machine, Session};
+pub use self::session::{Machine, Session, is_in_ci};
 pub use self::toolkit::{
     HeldInput, Objection, Toolkit, parse_spec, parse_spec_for, require_bounds, unbounded_warning,
 };

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use super::background::Background;
 use crate::base::diagnostic::Fault;
-pub(super) use crate::base::sync::lock;
+use crate::base::sync::lock;
+use crate::cache::Background;
 use crate::exec::{Runner, Sandbox};
 
 /// Abandoning a run costs its worker, so an idle thread first gives it this long to end by itself.
@@ -123,7 +123,9 @@ impl Slot<'_> {
         let pool = self.pool;
         let had_share = self.share.take().is_some();
         let whole_machine = pool.machine.write();
-        pool.background.iter().for_each(|background| background.wait(&pool.sandbox.cancel));
+        pool.background
+            .iter()
+            .for_each(|background| background.wait(|| pool.sandbox.cancel.check().is_err()));
         let value = work(self);
         drop(whole_machine);
         self.share = had_share.then(|| pool.machine.read().unwrap_or_else(PoisonError::into_inner));

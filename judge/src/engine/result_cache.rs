@@ -76,12 +76,22 @@ impl ResultCache {
     }
 
     /// Does `work`, unless its result is known. The result may depend only on `about` and on the content
-    /// of `files`, and is kept only if `keep` says so.
+    /// of `files`.
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
         about: &impl Serialize,
         files: &[PathBuf],
+        work: impl FnOnce() -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.remember_if(|_| true, about, files, work)
+    }
+
+    /// As [`Self::remember`], but the result is kept only if `keep` says so.
+    pub fn remember_if<T: Serialize + DeserializeOwned>(
+        &self,
         keep: impl FnOnce(&T) -> bool,
+        about: &impl Serialize,
+        files: &[PathBuf],
         work: impl FnOnce() -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let Some(key) = self.key_for(about, files) else { return work() };
@@ -174,10 +184,8 @@ impl ResultCache {
         let unused = self.earlier.results.iter().filter(|(key, _)| !current.contains_key(*key));
         let unused = unused.take(current.len() + SPARE_RESULTS.max(self.earlier.hashes.len() * 10));
         let results = current.iter().map(|(key, (json, _))| (key, json)).chain(unused);
-        cache.store(
-            key,
-            &StoredResults { results: results.map(|(key, json)| (*key, json.clone())).collect(), hashes },
-        );
+        let results = results.map(|(key, json)| (*key, json.clone())).collect();
+        cache.store(key, &StoredResults { results, hashes });
     }
 }
 
@@ -194,15 +202,8 @@ pub fn describe<'a>(task: &'a Task<BuiltTool>, case: &'a Case) -> (impl Serializ
     let extras = files.iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
     let extras: Vec<_> = extras.map(walkdir::DirEntry::into_path).collect();
     let names: Vec<_> = extras.iter().map(|file| file.as_os_str().to_owned()).collect();
-    let setting = (
-        task_identity(task),
-        comparison,
-        checker_args,
-        solution_args,
-        verbatim,
-        case.expected.is_some(),
-        names,
-    );
+    let rules = (comparison, checker_args, solution_args, verbatim);
+    let setting = (task_identity(task), rules, case.expected.is_some(), names);
     (setting, case.files().map(Path::to_owned).chain(extras).collect())
 }
 
@@ -256,7 +257,7 @@ mod tests {
                 };
                 let (before, has_run) = (fs::read(&files[0]).unwrap(), Cell::new(false));
                 let results = ResultCache::open(&cache, key_of(&"results"), true);
-                let read = results.remember(&"read", &files, |_| true, || {
+                let read = results.remember(&"read", &files, || {
                     has_run.set(true);
                     meanwhile.into_iter().for_each(write);
                     Ok(fs::read(&files[0]).unwrap())

@@ -4,11 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::background::Background;
 use super::pool::Pool;
 use crate::base::backend::Backend;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::cache::Cache;
+use crate::cache::{Background, Cache};
 use crate::compile::Builder;
 use crate::exec::{Cancel, Isolation, Sandbox};
 use crate::model::{Capability, Problem};
@@ -87,6 +86,11 @@ impl Session {
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.sandbox.warnings().map(Diagnostic::warning)
     }
+}
+
+/// Most CI systems set this variable, and people set it to `false` to undo that.
+pub fn is_in_ci() -> bool {
+    std::env::var_os("CI").is_some_and(|ci| !["", "0", "false"].iter().any(|no| ci == *no))
 }
 
 impl Drop for Session {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{ending, files};
 use crate::base::diagnostic::Fault;
 use crate::base::files::copy_all;
-use crate::base::units::{Limits, millis};
+use crate::base::units::Limits;
 use crate::compile::Program;
 use crate::exec::{Command, Input, Runner, become_debugger};
 use crate::model::{Case, CaseResult, Io};
@@ -30,21 +30,16 @@ impl Attached<'_> {
         let (command, input) = (self.command(), self.input(runner)?);
         let of_case = self.case.and_then(|case| case.rules.files.as_deref());
         let mut worker = files::lease(runner, self.program, of_case)?;
-        if let Some(name) = &self.io.input {
-            let put = match &input {
-                Some(input) => files::put(worker.folder(), name, &mut input.reader()),
-                None => files::put(worker.folder(), name, &mut io::stdin()),
-            };
-            put.map_err(|error| Fault::system(&format!("put {name} in the working folder"), &error))?;
+        match &input {
+            Some(input) => files::put_input(&mut worker, self.io, &mut input.reader())?,
+            None => files::put_input(&mut worker, self.io, &mut io::stdin())?,
         }
         let facts = worker.run_attached(&command, input.as_ref())?;
         if let Some(mut file) = self.io.output.as_ref().and_then(|name| worker.folder().open(name)) {
             copy_all(&mut file, named_output).map_err(|error| Fault::system("print the output", &error))?;
         }
         runner.release(worker);
-        let (verdict, message) = ending::verdict(&facts, &command, self.limits, self.program);
-        let mut result = CaseResult::new("", verdict, message);
-        (result.cpu_ms, result.memory_kib) = (millis(facts.cpu), facts.memory >> 10);
+        let mut result = ending::result("", &facts, &command, self.limits, self.program);
         if !facts.succeeded() {
             result.detail_mut().hint = ending::blocked_by_sandbox(&facts, &runner.sandbox, self.program);
         }

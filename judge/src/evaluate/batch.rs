@@ -5,21 +5,17 @@ use std::path::Path;
 
 use super::checker::Checkers;
 use super::compare::{self, CompareError, Difference};
-use super::{BuiltTool, Trial, files};
+use super::{BuiltTool, Pass, files};
 use crate::base::diagnostic::Fault;
 use crate::base::files::copy_all;
 use crate::exec::{Input, Runner};
-use crate::model::{Batch, Case, CaseResult, Task, Verdict};
+use crate::model::{Case, CaseResult, Io, Task, Verdict};
 
 /// Compares the output with the expected file as it is printed.
-pub fn compare(
-    trial: &Trial<'_>,
-    task: &Batch<BuiltTool>,
-    runner: &mut Runner,
-    input: &Input,
-) -> Result<CaseResult, Fault> {
+pub fn compare(pass: &mut Pass<'_>, io: &Io) -> Result<CaseResult, Fault> {
+    let trial = pass.trial;
     if !trial.has_answer() {
-        let (shown, mut result) = trial.run(runner, &task.io, input, |output| trial.excerpt(output))?;
+        let (shown, mut result) = pass.run(io, |output| trial.excerpt(output))?;
         if result.verdict == Verdict::Ac {
             result.verdict = Verdict::Unchecked;
             result.message = match trial.problem.new_cases.takes_generated {
@@ -29,25 +25,21 @@ pub fn compare(
             .to_owned();
         }
         result.detail_mut().output = shown.flatten();
-        trial.add_input(&mut result, input);
-        return Ok(result);
+        return Ok(pass.finish(result));
     }
     let expected = trial.case.expected.as_deref().unwrap_or(Path::new("the answer"));
     let rules = &trial.case.rules.comparison;
-    let (compared, mut result) = trial.run(runner, &task.io, input, |output| match trial.held {
+    let (compared, mut result) = pass.run(io, |output| match trial.held {
         Some(held) => compare::compare_sized(rules, held.answer, held.answer.len() as u64, output),
         None => compare::compare(rules, expected, output),
     })?;
     record(&mut result, compared.unwrap_or(Ok(None)), expected)?;
-    trial.add_input(&mut result, input);
-    Ok(result)
+    Ok(pass.finish(result))
 }
 
-fn record(
-    result: &mut CaseResult,
-    compared: Result<Option<Difference>, CompareError>,
-    expected: &Path,
-) -> Result<(), Fault> {
+type Compared = Result<Option<Difference>, CompareError>;
+
+fn record(result: &mut CaseResult, compared: Compared, expected: &Path) -> Result<(), Fault> {
     match compared {
         Err(CompareError::Expected(error)) => return Err(files::unreadable(expected, &error)),
         Err(CompareError::Output(error)) => return Err(Fault::system("read a program's output", &error)),
@@ -65,38 +57,24 @@ fn record(
 }
 
 /// Has the checkers judge the output.
-pub fn check(
-    trial: &Trial<'_>,
-    task: &Batch<BuiltTool>,
-    runner: &mut Runner,
-    input: &Input,
-    checkers: &mut Checkers<'_>,
-) -> Result<CaseResult, Fault> {
-    let (output, mut result) = trial.run(runner, &task.io, input, hold)?;
+pub fn check(pass: &mut Pass<'_>, io: &Io, checkers: &mut Checkers<'_>) -> Result<CaseResult, Fault> {
+    let (output, mut result) = pass.run(io, hold)?;
     if let Some(output) = output.filter(|_| result.verdict == Verdict::Ac).transpose()? {
-        checkers.check(input, &output, &mut result)?;
+        checkers.check(pass.input, &output, &mut result)?;
         // A partial score may yet make it a failure.
         if result.verdict != Verdict::Ac || result.credit.is_some() {
-            result.detail_mut().output = trial.excerpt(&mut output.reader());
-            result.detail_mut().expected = trial.excerpt(&mut checkers.answer.reader());
+            result.detail_mut().output = pass.trial.excerpt(&mut output.reader());
+            result.detail_mut().expected = pass.trial.excerpt(&mut checkers.answer.reader());
         }
     }
-    trial.add_input(&mut result, input);
-    Ok(result)
+    Ok(pass.finish(result))
 }
 
 /// Writes the output to `to` without judging it.
-pub fn answer(
-    trial: &Trial<'_>,
-    task: &Batch<BuiltTool>,
-    runner: &mut Runner,
-    input: &Input,
-    to: &mut dyn Write,
-) -> Result<CaseResult, Fault> {
-    let (written, mut result) = trial.run(runner, &task.io, input, |output| copy_all(output, to))?;
+pub fn answer(pass: &mut Pass<'_>, io: &Io, to: &mut dyn Write) -> Result<CaseResult, Fault> {
+    let (written, result) = pass.run(io, |output| copy_all(output, to))?;
     written.transpose().map_err(|error| Fault::system("save a program's output", &error))?;
-    trial.add_input(&mut result, input);
-    Ok(result)
+    Ok(pass.finish(result))
 }
 
 /// Judges an output that no solution printed, in a task that [has answers](Task::has_answers).

@@ -116,13 +116,9 @@ impl<'a> CheckerRun<'a> {
 
     pub fn check(&mut self, input: &Input, output: &Input) -> Result<Judgement, Fault> {
         let command = self.prepare(input)?;
-        let nothing;
-        let stdin = if self.tool.protocol != Protocol::Kattis {
-            self.place(OUTPUT, output)?;
-            nothing = Input::of(b"")?;
-            &nothing
-        } else {
-            output
+        let stdin = match self.tool.protocol {
+            Protocol::Kattis => output,
+            _ => &self.place(OUTPUT, output).and_then(|()| Input::of(b""))?,
         };
         let (stdout, mut facts) = self.worker.stream(&command, stdin, |stdout| text_of(stdout, 1 << 16))?;
         if self.tool.protocol != Protocol::Cms {
@@ -142,11 +138,8 @@ impl<'a> CheckerRun<'a> {
     fn take(&mut self, name: &str) -> Result<Option<Input>, Fault> {
         let folder = self.worker.folder();
         let Some(mut file) = folder.open(name) else { return Ok(None) };
-        folder
-            .remove(name)
-            .and_then(|()| Input::new(|copy| copy_all(&mut file, copy)))
-            .map(Some)
-            .map_err(unplaced)
+        folder.remove(name).map_err(unplaced)?;
+        Input::new(|copy| copy_all(&mut file, copy)).map(Some).map_err(unplaced)
     }
 }
 

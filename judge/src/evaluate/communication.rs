@@ -5,34 +5,28 @@ use std::ffi::OsString;
 use super::checker::{CMS_INPUT, CheckerRun, Checkers, MANAGER_STDOUT, unplaced};
 use super::dialogue::{self, Dialogue, JURY, SHORT_WAIT};
 use super::protocol::Judgement;
-use super::{BuiltTool, Trial};
+use super::{BuiltTool, Pass};
 use crate::base::diagnostic::Fault;
 use crate::base::units::Limits;
-use crate::exec::{self, Command, Facts, Hub, Input, Limit, Member, Rest, Runner, Tap, WorkingFolder};
+use crate::exec::{self, Command, Facts, Hub, Limit, Member, Rest, Tap, WorkingFolder};
 use crate::model::{CaseResult, Channel, Communication, Verdict};
 
 pub fn judge(
-    trial: &Trial<'_>,
+    pass: &mut Pass<'_>,
     task: &Communication<BuiltTool>,
-    runner: &mut Runner,
-    input: &Input,
     checkers: &mut Checkers<'_>,
 ) -> Result<CaseResult, Fault> {
-    let mut result = dialogue::judge(trial, runner, |runner, command, tap| {
-        converse(trial, task, runner, command, checkers.first(), input, tap)
-    })?;
-    checkers.check_written(MANAGER_STDOUT, input, &mut result)?;
-    trial.add_input(&mut result, input);
-    Ok(result)
+    let mut result =
+        dialogue::judge(pass, |pass, command, tap| converse(pass, task, command, checkers.first(), tap))?;
+    checkers.check_written(MANAGER_STDOUT, pass.input, &mut result)?;
+    Ok(pass.finish(result))
 }
 
 fn converse(
-    trial: &Trial<'_>,
+    Pass { trial, runner, input }: &mut Pass<'_>,
     task: &Communication<BuiltTool>,
-    runner: &mut Runner,
     command: &Command,
     manager: &mut CheckerRun<'_>,
-    input: &Input,
     tap: Option<Tap<'_>>,
 ) -> Result<Dialogue, Fault> {
     let tool = manager.tool;

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::Trial;
 use super::protocol::Judgement;
+use super::{Pass, Trial};
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
-use crate::exec::{Command, Facts, Limit, Pipe, Runner, Tap, Waiting};
+use crate::exec::{Command, Facts, Limit, Pipe, Tap, Waiting};
 use crate::model::{CaseResult, Side, Task, Utterance, Verdict};
 
 /// The interactor or the manager has this position in the group, so it is heard first if both sides end at
@@ -36,14 +36,14 @@ pub fn outlasting(interactor: Command, solution: &Command) -> Command {
 
 /// Has `converse` run the solution's command against the interactor, and gives the case's result.
 pub fn judge(
-    trial: &Trial<'_>,
-    runner: &mut Runner,
-    mut converse: impl FnMut(&mut Runner, &Command, Option<Tap<'_>>) -> Result<Dialogue, Fault>,
+    pass: &mut Pass<'_>,
+    mut converse: impl FnMut(&mut Pass<'_>, &Command, Option<Tap<'_>>) -> Result<Dialogue, Fault>,
 ) -> Result<CaseResult, Fault> {
+    let trial = pass.trial;
     let mut attempt = |command: &Command| {
         let transcript = Mutex::new(Transcript::default());
         let tap = |pipe, bytes: &[u8]| lock(&transcript).note(pipe, bytes, trial.whole);
-        converse(runner, command, trial.record.then_some(&tap)).map(|dialogue| (dialogue, transcript))
+        converse(pass, command, trial.record.then_some(&tap)).map(|dialogue| (dialogue, transcript))
     };
     let mut command = trial.command();
     let (mut dialogue, mut transcript) = attempt(&command)?;
@@ -52,7 +52,7 @@ pub fn judge(
         command.wall *= STRETCH;
         (dialogue, transcript) = attempt(&command)?;
     }
-    let mut result = trial.measured(runner, &dialogue.solution, &command);
+    let mut result = trial.measured(pass.runner, &dialogue.solution, &command);
     dialogue.blame(trial, &mut result);
     lock(&transcript).add_to(trial, &mut result);
     Ok(result)

@@ -9,7 +9,7 @@ use crate::base::text;
 use crate::cache::{Stamp, key_of};
 use crate::compile::Program;
 use crate::exec::{Input, Runner, Worker, WorkingFolder};
-use crate::model::Case;
+use crate::model::{Case, Io};
 
 pub fn input(runner: &Runner, case: &Case) -> Result<Input, Fault> {
     let key = key_of(&(case.input.as_os_str(), Stamp::of(&case.input), case.rules.verbatim));
@@ -53,6 +53,13 @@ fn copy_folder(from: &Path, to: &WorkingFolder) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+/// Hands the input over as a file, if the task has it read from one.
+pub fn put_input(worker: &mut Worker, io: &Io, input: &mut dyn Read) -> Result<(), Fault> {
+    let Some(name) = &io.input else { return Ok(()) };
+    put(worker.folder(), name, input)
+        .map_err(|error| Fault::system(&format!("put {name} in the working folder"), &error))
 }
 
 /// Writes a file into a working folder. It replaces one of that name, as a case's file does the program's own.

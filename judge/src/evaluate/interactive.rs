@@ -2,55 +2,38 @@
 
 use std::io::Write;
 
-use super::Trial;
+use super::Pass;
 use super::checker::{CheckerRun, Checkers, OUTPUT};
 use super::dialogue::{self, Dialogue, JURY, SHORT_WAIT};
 use crate::base::diagnostic::Fault;
 use crate::base::files::copy_all;
-use crate::exec::{self, Command, Input, Member, Pipe, Rest, Runner};
+use crate::exec::{self, Command, Member, Pipe, Rest};
 use crate::model::{CaseResult, Verdict};
 
 const SOLUTION: usize = JURY + 1;
 
-pub fn judge(
-    trial: &Trial<'_>,
-    runner: &mut Runner,
-    input: &Input,
-    checkers: &mut Checkers<'_>,
-) -> Result<CaseResult, Fault> {
-    let mut result = interact(trial, runner, input, checkers.first())?;
-    checkers.check_written(OUTPUT, input, &mut result)?;
-    trial.add_input(&mut result, input);
-    Ok(result)
+pub fn judge(pass: &mut Pass<'_>, checkers: &mut Checkers<'_>) -> Result<CaseResult, Fault> {
+    let mut result = interact(pass, checkers.first())?;
+    checkers.check_written(OUTPUT, pass.input, &mut result)?;
+    Ok(pass.finish(result))
 }
 
 /// The answer is what the interactor writes to its output file.
-pub fn answer(
-    trial: &Trial<'_>,
-    runner: &mut Runner,
-    input: &Input,
-    to: &mut dyn Write,
-) -> Result<CaseResult, Fault> {
-    let mut checkers = trial.start_checkers(runner)?;
-    let mut result = interact(trial, runner, input, checkers.first())?;
+pub fn answer(pass: &mut Pass<'_>, to: &mut dyn Write) -> Result<CaseResult, Fault> {
+    let mut checkers = pass.start_checkers()?;
+    let result = interact(pass, checkers.first())?;
     if result.verdict == Verdict::Ac {
         let saved = copy_all(&mut checkers.first().written(OUTPUT)?.reader(), to);
         saved.map_err(|error| Fault::system("save an interactor's output", &error))?;
     }
-    checkers.release(runner);
-    trial.add_input(&mut result, input);
-    Ok(result)
+    checkers.release(pass.runner);
+    Ok(pass.finish(result))
 }
 
 /// They talk over bare pipes, so that the judge adds nothing to their times. A transcript needs the
 /// judge in between, and is therefore taken in a second run, of a case that failed, or under `-v`.
-fn interact(
-    trial: &Trial<'_>,
-    runner: &mut Runner,
-    input: &Input,
-    interactor: &mut CheckerRun<'_>,
-) -> Result<CaseResult, Fault> {
-    dialogue::judge(trial, runner, |runner, command, tap| {
+fn interact(pass: &mut Pass<'_>, interactor: &mut CheckerRun<'_>) -> Result<CaseResult, Fault> {
+    dialogue::judge(pass, |Pass { trial, runner, input }, command, tap| {
         let own_command =
             Command { may_hang_up: true, ..dialogue::outlasting(interactor.prepare(input)?, command) };
         let (tool, mut worker) = (interactor.tool, trial.worker(runner)?);
@@ -71,12 +54,7 @@ fn interact(
         runner.release(worker);
         let [jury, solution] = [JURY, SOLUTION].map(|member| std::mem::take(&mut all[member]));
         let judgement = tool.judgement(&jury, &own_command, interactor.worker.folder());
-        Ok(Dialogue {
-            solution,
-            interactor: jury,
-            judgement,
-            lead: String::new(),
-            was_relayed: tap.is_some(),
-        })
+        let was_relayed = tap.is_some();
+        Ok(Dialogue { solution, interactor: jury, judgement, lead: String::new(), was_relayed })
     })
 }

@@ -17,7 +17,7 @@ mod protocol;
 mod run;
 pub mod tool;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::sync::Arc;
 
 pub use self::attached::Attached;
@@ -26,10 +26,12 @@ use self::checker::Checkers;
 pub use self::ending::flag_near_limit;
 pub use self::fork_server::ForkServer;
 use crate::base::diagnostic::{Blame, Fault};
+use crate::base::files::read_up_to;
 use crate::base::units::Limits;
 use crate::compile::Program;
 use crate::exec::{Input, Runner};
 use crate::model::{Case, CaseResult, Problem, Protocol, Task, Verdict};
+use crate::score::check_award;
 
 /// One of a problem's own programs, built.
 #[derive(Clone, Debug)]
@@ -96,79 +98,46 @@ impl<'a> Trial<'a> {
 
     /// A case whose files cannot be read is a `JE`, so that the others are still judged.
     pub fn judge(&self, runner: &mut Runner) -> Result<CaseResult, Fault> {
-        let mut result = match self.with_input(runner, |runner, input| self.judge_input(runner, input)) {
+        let mut result = match self.start(runner, |pass| pass.judge()) {
             Err(Fault::Error(error)) if error.blame == Blame::Problem => {
                 CaseResult::new(&self.case.name, Verdict::Je, error.to_string())
             }
             outcome => outcome?,
         };
         result.sample = self.case.sample;
+        // The job queue checks the award of a real case, which has its own place in the score tree.
+        if self.held.is_some() {
+            check_award(self.problem.scoring.default_award, &mut result);
+        }
         Ok(result)
     }
 
     /// Writes to `to` what an expected file would hold if this program were the reference. `AC` means
     /// that it ran well, and that an interactor or a multi-pass checker accepted it.
     pub fn answer(&self, runner: &mut Runner, to: &mut dyn Write) -> Result<CaseResult, Fault> {
-        self.with_input(runner, |runner, input| match self.task {
-            Task::Batch(task) | Task::OutputOnly(task) => batch::answer(self, task, runner, input, to),
-            Task::Interactive(_) => interactive::answer(self, runner, input, to),
-            Task::Communication(_) | Task::MultiPass { .. } => self.judge_input(runner, input),
+        self.start(runner, |pass| match self.task {
+            Task::Batch(task) | Task::OutputOnly(task) => batch::answer(pass, &task.io, to),
+            Task::Interactive(_) => interactive::answer(pass, to),
+            Task::Communication(_) | Task::MultiPass { .. } => pass.judge(),
         })
     }
 
-    fn judge_input(&self, runner: &mut Runner, input: &Input) -> Result<CaseResult, Fault> {
-        if let Some(task) = self.task.batch()
-            && (task.checkers.is_empty() || !self.has_answer())
-        {
-            return batch::compare(self, task, runner, input);
-        }
-        let mut checkers = self.start_checkers(runner)?;
-        let result = self.judge_with(self.task, runner, input, &mut checkers)?;
-        if result.verdict == Verdict::Ac && checkers.next_pass()?.is_some() {
-            return Err(multi_pass::too_many(1));
-        }
-        checkers.release(runner);
-        Ok(result)
-    }
-
-    fn judge_with(
-        &self,
-        task: &Task<BuiltTool>,
-        runner: &mut Runner,
-        input: &Input,
-        checkers: &mut Checkers<'_>,
-    ) -> Result<CaseResult, Fault> {
-        match task {
-            Task::Batch(task) | Task::OutputOnly(task) => batch::check(self, task, runner, input, checkers),
-            Task::Communication(task) => communication::judge(self, task, runner, input, checkers),
-            Task::Interactive(_) => interactive::judge(self, runner, input, checkers),
-            Task::MultiPass { most, each } => multi_pass::judge(self, *most, each, runner, input, checkers),
-        }
-    }
-
-    fn with_input<T>(
+    fn start<T>(
         &self,
         runner: &mut Runner,
-        work: impl FnOnce(&mut Runner, &Input) -> Result<T, Fault>,
+        work: impl FnOnce(&mut Pass<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        match self.held {
-            Some(held) => work(runner, held.input),
-            None => files::input(runner, self.case).and_then(|input| work(runner, &input)),
-        }
+        let input = match self.held {
+            Some(held) => held.input,
+            None => &files::input(runner, self.case)?,
+        };
+        work(&mut Pass { trial: self, runner, input })
     }
 
     /// The input and the answer as programs get them, unless one has more than `most` bytes.
     pub fn texts(&self, runner: &Runner, most: u64) -> Option<[Vec<u8>; 2]> {
-        let text = |input: &Input| {
-            let mut text = Vec::new();
-            input
-                .reader()
-                .take(most + 1)
-                .read_to_end(&mut text)
-                .ok()
-                .filter(|&size| size as u64 <= most)
-                .map(|_| text)
-        };
+        let text =
+            |input: &Input| read_up_to(input.reader(), most + 1).ok().filter(|it| it.len() as u64 <= most);
         if let Some(held) = self.held {
             return Some([text(held.input)?, held.answer.to_vec()]);
         }
@@ -179,9 +148,47 @@ impl<'a> Trial<'a> {
     fn has_answer(&self) -> bool {
         self.held.is_some() || self.case.expected.is_some()
     }
+}
 
-    fn start_checkers(&self, runner: &mut Runner) -> Result<Checkers<'a>, Fault> {
-        let answer = self.held.map_or_else(|| files::answer(self.case), |held| Input::of(held.answer))?;
-        Checkers::start(runner, self.task, self.case, answer)
+/// A trial that is under way, and the input that the solution is to get. Most tasks have only one pass.
+struct Pass<'a> {
+    trial: &'a Trial<'a>,
+    runner: &'a mut Runner,
+    input: &'a Input,
+}
+
+impl<'a> Pass<'a> {
+    fn judge(&mut self) -> Result<CaseResult, Fault> {
+        let trial = self.trial;
+        if let Some(task) = trial.task.batch().filter(|task| task.checkers.is_empty() || !trial.has_answer())
+        {
+            return batch::compare(self, &task.io);
+        }
+        let mut checkers = self.start_checkers()?;
+        let result = self.judge_with(trial.task, &mut checkers)?;
+        if result.verdict == Verdict::Ac && checkers.next_pass()?.is_some() {
+            return Err(multi_pass::too_many(1));
+        }
+        checkers.release(self.runner);
+        Ok(result)
+    }
+
+    fn judge_with(
+        &mut self,
+        task: &Task<BuiltTool>,
+        checkers: &mut Checkers<'_>,
+    ) -> Result<CaseResult, Fault> {
+        match task {
+            Task::Batch(task) | Task::OutputOnly(task) => batch::check(self, &task.io, checkers),
+            Task::Communication(task) => communication::judge(self, task, checkers),
+            Task::Interactive(_) => interactive::judge(self, checkers),
+            Task::MultiPass { most, each } => multi_pass::judge(self, *most, each, checkers),
+        }
+    }
+
+    fn start_checkers(&mut self) -> Result<Checkers<'a>, Fault> {
+        let Trial { task, case, held, .. } = *self.trial;
+        let answer = held.map_or_else(|| files::answer(case), |held| Input::of(held.answer))?;
+        Checkers::start(self.runner, task, case, answer)
     }
 }

@@ -1,25 +1,23 @@
 //! Multi-pass tasks: the checker or the interactor may have the solution run again on a new input.
 
 use super::checker::Checkers;
-use super::{BuiltTool, Trial};
+use super::{BuiltTool, Pass};
 use crate::base::diagnostic::Fault;
-use crate::exec::{Input, Runner};
 use crate::model::{CaseResult, Task, Verdict};
 
 /// Gives the result of the last pass, with the greatest time and memory of any.
 pub fn judge(
-    trial: &Trial<'_>,
+    first: &mut Pass<'_>,
     most: u32,
     each: &Task<BuiltTool>,
-    runner: &mut Runner,
-    first_input: &Input,
     checkers: &mut Checkers<'_>,
 ) -> Result<CaseResult, Fault> {
     let mut later_input = None;
-    let mut result = CaseResult::new(&trial.case.name, Verdict::Ac, "");
+    let mut result = CaseResult::new(&first.trial.case.name, Verdict::Ac, "");
     for pass in 1..=most {
         let before = result;
-        result = trial.judge_with(each, runner, later_input.as_ref().unwrap_or(first_input), checkers)?;
+        let input = later_input.as_ref().unwrap_or(first.input);
+        result = Pass { trial: first.trial, runner: first.runner, input }.judge_with(each, checkers)?;
         result.cpu_ms = result.cpu_ms.max(before.cpu_ms);
         result.wall_ms = result.wall_ms.max(before.wall_ms);
         result.memory_kib = result.memory_kib.max(before.memory_kib);

@@ -29,10 +29,8 @@ pub fn read<T>(
         Ok((mut output, _)) => Ok((Some(read(&mut output)), result(Verdict::Ac, ""))),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let name = trial.problem.output_names(&trial.case.name).next().unwrap_or_default();
-            Ok((
-                None,
-                result(Verdict::Wa, &format!("it has no output for this case; add {}", name.display())),
-            ))
+            let why = format!("it has no output for this case; add {}", name.display());
+            Ok((None, result(Verdict::Wa, &why)))
         }
         Err(error) => Err(Fault::system("read a solution's output", &error)),
     }

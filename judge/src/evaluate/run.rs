@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::time::Duration;
 
-use super::{Trial, crash, ending, files, output_only};
+use super::{Pass, Trial, crash, ending, files, output_only};
 use crate::base::diagnostic::Fault;
 use crate::base::text;
-use crate::base::units::{Limits, millis};
+use crate::base::units::Limits;
 use crate::exec::{Command, Exit, Facts, Gap, Input, Limit, Runner, Worker};
-use crate::model::{Batch, CaseResult, Detail, Excerpt, Io, Task, Verdict};
+use crate::model::{CaseResult, Detail, Excerpt, Io, Verdict};
 
 /// How often a program that crashed too soon to be measured is run again for its memory.
 const REMEASUREMENTS: usize = 4;
@@ -37,60 +37,9 @@ impl Trial<'_> {
         files::lease(runner, self.program, self.case.rules.files.as_deref())
     }
 
-    /// Gives what `read` made of the output, if there was any, and a result that is `AC` if the run went well.
-    pub(super) fn run<T>(
-        &self,
-        runner: &mut Runner,
-        io: &Io,
-        input: &Input,
-        read: impl FnOnce(&mut dyn Read) -> T,
-    ) -> Result<(Option<T>, CaseResult), Fault> {
-        if let Some(file) = self.program.output_for(self.case) {
-            return output_only::read(self, &file, read);
-        }
-        let command = self.command();
-        let mut worker = self.worker(runner)?;
-        let nothing;
-        let stdin = match &io.input {
-            Some(name) => {
-                files::put(worker.folder(), name, &mut input.reader())
-                    .map_err(|error| Fault::system(&format!("put {name} in the working folder"), &error))?;
-                nothing = Input::of(b"")?;
-                &nothing
-            }
-            None => input,
-        };
-        let (value, mut facts) = match &io.output {
-            Some(name) => {
-                let ((), facts) = worker.stream(&command, stdin, |_| ())?;
-                let file = worker.folder().open(name).filter(|_| facts.limit != Some(Limit::Files));
-                (file.map(|mut file| read(&mut file)), facts)
-            }
-            None => worker.stream(&command, stdin, read).map(|(value, facts)| (Some(value), facts))?,
-        };
-        for _ in 0..REMEASUREMENTS {
-            if !facts.unmeasured || !matches!(facts.exit, Exit::Signal(_)) || facts.limit.is_some() {
-                break;
-            }
-            let ((), again) = worker.stream(&Command { closely: true, ..command.clone() }, stdin, |_| ())?;
-            (facts.memory, facts.unmeasured) = (facts.memory.min(again.memory), again.unmeasured);
-        }
-        runner.release(worker);
-        let mut result = self.measured(runner, &facts, &command);
-        if let (None, Verdict::Ac, Some(name)) = (&value, result.verdict, &io.output) {
-            result.verdict = Verdict::Wa;
-            result.message =
-                format!("it wrote no file {name}; this problem takes its output there, not on stdout");
-        }
-        Ok((value, result))
-    }
-
     pub(super) fn measured(&self, runner: &Runner, facts: &Facts, command: &Command) -> CaseResult {
-        let (verdict, message) = ending::verdict(facts, command, self.limits, self.program);
-        let mut result = CaseResult::new(&self.case.name, verdict, message);
-        result.cpu_ms = millis(facts.cpu);
-        result.wall_ms = millis(facts.wall);
-        result.memory_kib = facts.memory >> 10;
+        let mut result = ending::result(&self.case.name, facts, command, self.limits, self.program);
+        let verdict = result.verdict;
         if !facts.stderr.is_empty() {
             let renamed = str::from_utf8(&facts.stderr).ok().filter(|_| verdict != Verdict::Ac);
             let renamed = renamed.map(|stderr| self.program.with_real_paths(stderr));
@@ -116,17 +65,59 @@ impl Trial<'_> {
     pub(super) fn excerpt(&self, text: &mut dyn Read) -> Option<Excerpt> {
         if self.whole { text::whole(text, LONGEST_TEXT) } else { text::head(text) }.ok()
     }
+}
 
-    /// Completes the detail of a failure, and drops that of a pass.
-    pub(super) fn add_input(&self, result: &mut CaseResult, input: &Input) {
+impl Pass<'_> {
+    /// Gives what `read` made of the output, if there was any, and a result that is `AC` if the run went well.
+    pub(super) fn run<T>(
+        &mut self,
+        io: &Io,
+        read: impl FnOnce(&mut dyn Read) -> T,
+    ) -> Result<(Option<T>, CaseResult), Fault> {
+        let trial = self.trial;
+        if let Some(file) = trial.program.output_for(trial.case) {
+            return output_only::read(trial, &file, read);
+        }
+        let command = trial.command();
+        let mut worker = trial.worker(self.runner)?;
+        files::put_input(&mut worker, io, &mut self.input.reader())?;
+        let stdin = if io.input.is_some() { &Input::of(b"")? } else { self.input };
+        let (value, mut facts) = match &io.output {
+            Some(name) => {
+                let ((), facts) = worker.stream(&command, stdin, |_| ())?;
+                let file = worker.folder().open(name).filter(|_| facts.limit != Some(Limit::Files));
+                (file.map(|mut file| read(&mut file)), facts)
+            }
+            None => worker.stream(&command, stdin, read).map(|(value, facts)| (Some(value), facts))?,
+        };
+        for _ in 0..REMEASUREMENTS {
+            if !facts.unmeasured || !matches!(facts.exit, Exit::Signal(_)) || facts.limit.is_some() {
+                break;
+            }
+            let ((), again) = worker.stream(&Command { closely: true, ..command.clone() }, stdin, |_| ())?;
+            (facts.memory, facts.unmeasured) = (facts.memory.min(again.memory), again.unmeasured);
+        }
+        self.runner.release(worker);
+        let mut result = trial.measured(self.runner, &facts, &command);
+        if let (None, Verdict::Ac, Some(name)) = (&value, result.verdict, &io.output) {
+            result.verdict = Verdict::Wa;
+            result.message =
+                format!("it wrote no file {name}; this problem takes its output there, not on stdout");
+        }
+        Ok((value, result))
+    }
+
+    /// Completes the detail of a failure, and drops that of a case that passed.
+    pub(super) fn finish(&self, mut result: CaseResult) -> CaseResult {
+        let Self { trial, input, .. } = self;
         if result.verdict == Verdict::Ac && result.credit.is_none() {
             let Detail { stderr, transcript, transcript_left_out, .. } =
                 *result.detail.take().unwrap_or_default();
-            if self.whole && (stderr.is_some() || !transcript.is_empty()) {
+            if trial.whole && (stderr.is_some() || !transcript.is_empty()) {
                 *result.detail_mut() =
                     Detail { stderr, transcript, transcript_left_out, ..Detail::default() };
             }
-            return;
+            return result;
         }
         if let Some(verdict) = result.thread_crash.filter(|_| result.verdict == Verdict::Wa) {
             let why = if verdict == Verdict::Mle { "ran out of memory" } else { "crashed" };
@@ -136,8 +127,8 @@ impl Trial<'_> {
             let detail = result.detail_mut();
             (detail.expected, detail.output, detail.hint) = (None, None, None);
         }
-        if let Task::Batch(Batch { io: Io { input: None, output: None }, .. }) = self.task
-            && let Some(hint) = ending::uses_named_files(result, self.program)
+        if let Some(hint) =
+            ending::uses_named_files(&result, trial.program).filter(|_| trial.task.uses_streams())
         {
             result.detail_mut().hint = Some(hint);
         }
@@ -147,7 +138,8 @@ impl Trial<'_> {
             let hint = "The input ends with a blank line, which is kept because it could be data. If it is not, delete it.";
             detail.hint.get_or_insert_with(|| hint.to_owned());
         }
-        detail.input_path = self.problem.show(&self.case.input);
-        detail.input = self.excerpt(&mut input.reader());
+        detail.input_path = trial.problem.show(&trial.case.input);
+        detail.input = trial.excerpt(&mut input.reader());
+        result
     }
 }

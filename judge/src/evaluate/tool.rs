@@ -25,18 +25,18 @@ pub enum Validity {
 }
 
 impl BuiltTool {
-    /// Writes what the tool prints to `to`. If it fails, the fault begins with `title` and quotes its stderr.
+    /// Gives what the tool prints. If it fails, the fault begins with `title` and quotes its stderr.
     pub fn capture(
         &self,
         runner: &mut Runner,
         title: &str,
         args: &[String],
         stdin: &[u8],
-        to: &mut dyn Write,
-    ) -> Result<(), Fault> {
-        let worker = self.run(runner, title, args, stdin, to)?;
+    ) -> Result<Vec<u8>, Fault> {
+        let mut printed = Vec::new();
+        let worker = self.run(runner, title, args, stdin, &mut printed)?;
         runner.release(worker);
-        Ok(())
+        Ok(printed)
     }
 
     /// Runs a generator once for recipes that share their arguments, and writes each input to its path.
@@ -55,10 +55,8 @@ impl BuiltTool {
             match recipe.files.iter().find_map(|name| worker.folder().open(name)) {
                 Some(mut file) => File::create(path).and_then(|mut to| copy_all(&mut file, &mut to)),
                 None if !recipe.printed || is_silent && inputs.len() > 1 && !recipe.files.is_empty() => {
-                    return Err(Fault::problem(format!(
-                        "{title} wrote no file `{}`.",
-                        recipe.files.join("` or `")
-                    )));
+                    let names = recipe.files.join("` or `");
+                    return Err(Fault::problem(format!("{title} wrote no file `{names}`.")));
                 }
                 None if path == printed => Ok(()),
                 None => fs::copy(printed, path).map(drop),

@@ -4,23 +4,11 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::placeholders;
 use crate::base::wording::least_far;
 
-const PLACEHOLDERS: &[&str] = &[
-    "sources",
-    "main",
-    "folder",
-    "exe",
-    "out",
-    "class",
-    "config",
-    "memory_mib",
-    "heap_mib",
-    "young_mib",
-    "stack_mib",
-    "stack_kib",
-    "stack_bytes",
-];
+const PLACEHOLDERS: &str =
+    "sources main folder exe out class config memory_mib heap_mib young_mib stack_mib stack_kib stack_bytes";
 
 /// A command, already split into words, so that a path with spaces stays one word. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,24 +27,19 @@ impl Template {
         if words.is_empty() {
             return Err("is empty".to_owned());
         }
-        for word in &words {
-            let mut rest = word.as_str();
-            while let Some((before, name, after)) = next_placeholder(rest) {
-                if !before.ends_with('$') && !PLACEHOLDERS.contains(&name) {
-                    let nearest = least_far(name, PLACEHOLDERS.iter().copied());
-                    return Err(format!(
-                        "has the unknown placeholder {{{name}}}; the nearest is {{{nearest}}}"
-                    ));
-                }
-                rest = after;
-            }
+        let is_unknown = |(_, name): &(&str, &str)| !PLACEHOLDERS.split(' ').any(|known| known == *name);
+        if let Some((_, name)) =
+            words.iter().flat_map(|word| pieces(word)).find_map(|it| it.1.filter(is_unknown))
+        {
+            let nearest = least_far(name, PLACEHOLDERS.split(' '));
+            return Err(format!("has the unknown placeholder {{{name}}}; the nearest is {{{nearest}}}"));
         }
         Ok(Self { words })
     }
 
     /// The installed program that it starts, unless it starts something that the build made.
     pub fn tool(&self) -> Option<&str> {
-        self.words.first().map(String::as_str).filter(|word| next_placeholder(word).is_none())
+        self.words.first().map(String::as_str).filter(|word| pieces(word).all(|(_, named)| named.is_none()))
     }
 
     pub fn mentions(&self, placeholder: &str) -> bool {
@@ -64,8 +47,10 @@ impl Template {
     }
 
     pub fn expand(&self, values: &dyn Fn(&str) -> Option<Vec<OsString>>) -> Vec<OsString> {
-        let expand = |word: &String| match next_placeholder(word) {
-            Some(("", name, "")) => values(name).unwrap_or_else(|| vec![word.into()]),
+        let expand = |word: &String| match pieces(word).next() {
+            Some((whole, Some(("", name)))) if whole == word => {
+                values(name).unwrap_or_else(|| vec![word.into()])
+            }
             _ => vec![fill(word, values)],
         };
         self.words.iter().flat_map(expand).collect()
@@ -75,25 +60,22 @@ impl Template {
 /// One word with its placeholders replaced. A list is joined with spaces.
 pub fn fill(word: &str, values: &dyn Fn(&str) -> Option<Vec<OsString>>) -> OsString {
     let mut filled = OsString::new();
-    let mut rest = word;
-    while let Some((before, name, after)) = next_placeholder(rest) {
-        filled.push(before);
-        match values(name).filter(|_| !before.ends_with('$')) {
-            Some(list) => filled.push(list.join(" ".as_ref())),
-            None => filled.push(format!("{{{name}}}")),
+    for (piece, named) in pieces(word) {
+        match named.and_then(|(before, name)| Some((before, values(name)?))) {
+            Some((before, list)) => filled.extend([before.into(), list.join(" ".as_ref())]),
+            None => filled.push(piece),
         }
-        rest = after;
     }
-    filled.push(rest);
     filled
 }
 
-fn next_placeholder(text: &str) -> Option<(&str, &str, &str)> {
-    text.match_indices('{').find_map(|(start, _)| {
-        let (name, after) = text[start + 1..].split_once('}')?;
+/// As [`placeholders`], but `${name}` is left to a shell, and so are braces round anything but a name.
+fn pieces(word: &str) -> impl Iterator<Item = (&str, Option<(&str, &str)>)> {
+    let is_ours = |&(before, name): &(&str, &str)| {
         let is_name = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        is_name.then_some((&text[..start], name, after))
-    })
+        is_name && !before.ends_with('$')
+    };
+    placeholders(word, ["{", "}"]).map(move |(piece, named)| (piece, named.filter(is_ours)))
 }
 
 #[cfg(test)]

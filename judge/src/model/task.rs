@@ -7,19 +7,18 @@ use super::Tool;
 /// `T` is a [`Tool`] in a loaded problem, and the built program once the toolkit has compiled it.
 #[derive(Clone, Debug, Serialize)]
 pub enum Task<T = Tool> {
+    /// The solution reads an input and writes an output.
     Batch(Batch<T>),
+    /// The solution talks with an interactor.
     Interactive(Interactive<T>),
+    /// A manager talks with copies of the solution, and gives the score in the CMS protocol.
     Communication(Communication<T>),
     /// As a batch task, but a solution may also be a folder of outputs that are ready.
     OutputOnly(Batch<T>),
     /// After each run, the checker or the interactor may ask for another on a new input.
-    MultiPass {
-        most: u32,
-        each: Box<Task<T>>,
-    },
+    MultiPass { most: u32, each: Box<Task<T>> },
 }
 
-/// The solution reads an input and writes an output.
 #[derive(Clone, Debug, Serialize)]
 pub struct Batch<T = Tool> {
     pub io: Io,
@@ -27,7 +26,6 @@ pub struct Batch<T = Tool> {
     pub checkers: Vec<T>,
 }
 
-/// The solution talks with an interactor.
 #[derive(Clone, Debug, Serialize)]
 pub struct Interactive<T = Tool> {
     pub interactor: T,
@@ -35,7 +33,6 @@ pub struct Interactive<T = Tool> {
     pub checkers: Vec<T>,
 }
 
-/// A manager talks with copies of the solution, and gives the score in the CMS protocol.
 #[derive(Clone, Debug, Serialize)]
 pub struct Communication<T = Tool> {
     pub manager: T,
@@ -155,6 +152,11 @@ impl<T> Task<T> {
     /// Whether a case has an answer: one output of one run, which an expected file can hold.
     pub fn has_answers(&self) -> bool {
         self.batch().is_some()
+    }
+
+    /// Whether it is a batch task whose solutions read stdin and write stdout.
+    pub fn uses_streams(&self) -> bool {
+        matches!(self, Self::Batch(task) if task.io == Io::default())
     }
 
     pub fn is_output_only(&self) -> bool {

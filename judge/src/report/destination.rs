@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::{csv, github, html, json, junit, markdown};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::RealPath;
+use crate::base::folder::{RealPath, identity, normalise};
 use crate::base::{files, sys};
 
 /// Every format shows within this many bytes that it is a report.
@@ -193,16 +193,9 @@ fn resolve(path: &Path) -> PathBuf {
     }
     let nearest =
         path.ancestors().find_map(|part| Some((part.real_path().ok()?, path.strip_prefix(part).ok()?)));
-    let Some((mut real, missing)) = nearest else { return path };
-    for part in missing {
-        if part == ".." {
-            real.pop();
-        } else {
-            real.push(part);
-        }
-    }
+    let Some((real, missing)) = nearest else { return path };
     // `missing/../link` has only now come to name something that exists.
-    real.real_path().unwrap_or(real)
+    identity(&normalise(&real.join(missing)))
 }
 
 fn open_stream(path: &Path) -> Result<File, Fault> {

@@ -1,9 +1,10 @@
 //! Cuts a few short lines out of a text of any size.
 
-use std::fmt::Write;
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
+
+use crate::base::files::read_up_to;
 
 /// A few lines out of a text of any size.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,12 +65,8 @@ fn starts_character(byte: u8) -> bool {
 }
 
 fn characters(bytes: &[u8]) -> u64 {
-    let count = if bytes.is_ascii() {
-        bytes.len()
-    } else {
-        bytes.iter().filter(|byte| starts_character(**byte)).count()
-    };
-    count as u64
+    let starts = || bytes.iter().filter(|byte| starts_character(**byte)).count();
+    (if bytes.is_ascii() { bytes.len() } else { starts() }) as u64
 }
 
 /// The text of `bytes`, with `\xNN` for each that is not UTF-8.
@@ -77,9 +74,7 @@ pub fn spell(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02x}");
-        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     text
 }
@@ -100,12 +95,12 @@ fn line(start: Position, bytes: &[u8], goes_on: bool, keep_return: bool) -> Line
         text => (text, goes_on),
     };
     let shown = length_of(bytes, WIDTH);
-    Line {
-        number: start.line,
-        column: start.column,
-        text: spell(&bytes[..shown]),
-        cut: unfinished || shown < bytes.len(),
-    }
+    let cut = unfinished || shown < bytes.len();
+    Line { number: start.line, column: start.column, text: spell(&bytes[..shown]), cut }
+}
+
+fn line_from_start((number, bytes): (u64, &[u8]), goes_on: bool) -> Line {
+    line(Position { line: number, column: 1 }, bytes, goes_on, false)
 }
 
 fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -114,14 +109,10 @@ fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 
 /// The first few lines, each cut to a bounded length. Reads a bounded amount.
 pub fn head(text: &mut dyn Read) -> io::Result<Excerpt> {
-    let mut bytes = Vec::new();
-    text.take(HEAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let bytes = read_up_to(text, HEAD_BYTES as u64 + 1)?;
     let goes_on = bytes.len() > HEAD_BYTES;
     let mut all = (1..).zip(split_lines(&bytes[..bytes.len().min(HEAD_BYTES)]));
-    let first = all.by_ref().take(HEAD_LINES);
-    let lines = first
-        .map(|(number, bytes)| line(Position { line: number, column: 1 }, bytes, goes_on, false))
-        .collect();
+    let lines = all.by_ref().take(HEAD_LINES).map(|it| line_from_start(it, goes_on)).collect();
     Ok(Excerpt { lines, more: goes_on || all.next().is_some(), focus: None })
 }
 
@@ -130,8 +121,7 @@ pub const WHOLE_BYTES: usize = 1 << 20;
 
 /// Every line, uncut, of the first `most` bytes.
 pub fn whole(text: &mut dyn Read, most: usize) -> io::Result<Excerpt> {
-    let mut bytes = Vec::new();
-    text.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    let bytes = read_up_to(text, most as u64 + 1)?;
     let more = bytes.len() > most;
     let uncut = |(number, bytes): (u64, &[u8])| {
         let text = bytes.strip_suffix(b"\n").map(|text| text.strip_suffix(b"\r").unwrap_or(text));
@@ -149,10 +139,7 @@ pub fn ends(log: &[u8]) -> Excerpt {
     let first = kept.len();
     kept.extend((1..=Position::START.after(log).line).rev().zip(all.rev().take(LOG_LINES.1)));
     kept[first..].reverse();
-    let lines = kept
-        .into_iter()
-        .map(|(number, bytes)| line(Position { line: number, column: 1 }, bytes, false, false));
-    Excerpt { lines: lines.collect(), more: false, focus: None }
+    Excerpt { lines: kept.into_iter().map(|it| line_from_start(it, false)).collect(), ..Excerpt::default() }
 }
 
 /// The bytes round one place in a text.
@@ -198,12 +185,8 @@ impl Window {
                 0 => 0,
                 columns => starts.nth(columns as usize).unwrap_or(0),
             };
-            excerpt.lines.push(line(
-                start.after(&bytes[..skipped]),
-                &bytes[skipped..],
-                self.goes_on,
-                keep_returns,
-            ));
+            let (left_out, shown) = bytes.split_at(skipped);
+            excerpt.lines.push(line(start.after(left_out), shown, self.goes_on, keep_returns));
         }
         excerpt
     }

@@ -3,16 +3,17 @@
 mod clean;
 mod encoding;
 mod excerpt;
+mod placeholders;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 pub use clean::Clean;
 pub use excerpt::{Excerpt, Line, Position, WHOLE_BYTES, Window, ends, head, spell, whole};
+pub use placeholders::{fill_in, placeholders};
 
 use super::diagnostic::Fault;
 use super::files;
@@ -32,9 +33,9 @@ pub fn open(path: &Path, verbatim: bool) -> io::Result<Box<dyn Read>> {
 
 /// The clean bytes of a settings file, which may hold at most `most` of them.
 pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Fault> {
-    let mut bytes = Vec::new();
-    let read = open_clean(path).and_then(|text| text.take(most + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Fault::file("read", path, &error))? as u64 > most {
+    let read = open_clean(path).and_then(|text| files::read_up_to(text, most + 1));
+    let bytes = read.map_err(|error| Fault::file("read", path, &error))?;
+    if bytes.len() as u64 > most {
         return Err(Fault::problem(format!("{} is over the limit of {}.", path.display(), show_size(most)))
             .help("Shorten it."));
     }
@@ -87,20 +88,4 @@ fn copy_input(mut input: Clean<impl Read>, to: &mut dyn io::Write) -> io::Result
 /// The number of the line that holds the byte at `offset`, counted from 1.
 pub fn line_at(text: &[u8], offset: usize) -> u64 {
     Position::START.after(&text[..offset.min(text.len())]).line
-}
-
-/// Replaces each `{{name}}` with its constant. It gives `None` if the result is over `most` bytes long.
-pub fn fill_in(text: &str, constants: &BTreeMap<String, String>, most: u64) -> Option<String> {
-    let mut filled = String::new();
-    for piece in text.split_inclusive("}}") {
-        let named = piece.strip_suffix("}}").and_then(|piece| piece.rsplit_once("{{"));
-        match named.and_then(|(before, name)| Some([before, constants.get(name)?])) {
-            Some(parts) => filled.extend(parts),
-            None => filled.push_str(piece),
-        }
-        if filled.len() as u64 > most {
-            return None;
-        }
-    }
-    Some(filled)
 }

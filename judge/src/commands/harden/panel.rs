@@ -13,7 +13,6 @@ use crate::compile::{Flavor, Outcome, Program};
 use crate::engine::{self, HeldInput, Slot, Toolkit};
 use crate::evaluate::Trial;
 use crate::model::{Case, CaseResult, Source, Verdict};
-use crate::score::check_award;
 
 /// A limit that is inferred from the cases grows with a new one. This stands in for it.
 const INFERRED_TIME: Duration = Duration::from_secs(5);
@@ -186,12 +185,7 @@ impl<'a> Panel<'a> {
         let trial = self.toolkit.trial(slot, program, &test.case, Limits { time, ..self.limits })?;
         let trial = Trial { held: held.as_ref().and_then(|input| input.with_answer(test.answer())), ..trial };
         // A run under a tightened limit only probes, so it is not worth the whole machine.
-        let mut result =
-            if time < self.limits.time { trial.judge(slot) } else { engine::judge_steadily(slot, &trial) }?;
-        if held.is_some() {
-            check_award(self.toolkit.problem.scoring.default_award, &mut result);
-        }
-        Ok(result)
+        if time < self.limits.time { trial.judge(slot) } else { engine::judge_steadily(slot, &trial) }
     }
 
     pub fn result<'t>(

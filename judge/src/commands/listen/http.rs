@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use crate::base::files::read_up_to;
 use crate::base::units::{MIB, show_size};
 
 const MAX_HEAD: usize = 16 * 1024;
@@ -49,8 +50,7 @@ pub fn read_post(peer: &mut impl Read, mut reply: impl Write) -> Result<Option<V
                 if header(&request, "expect").is_some() {
                     reply.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
                 }
-                let mut body = Vec::new();
-                received[head..].chain(peer).take(length).read_to_end(&mut body)?;
+                let body = read_up_to(received[head..].chain(peer), length)?;
                 if body.len() as u64 != length {
                     return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
                 }
@@ -58,10 +58,8 @@ pub fn read_post(peer: &mut impl Read, mut reply: impl Write) -> Result<Option<V
             }
             Ok(httparse::Status::Partial) if received.len() < MAX_HEAD => {}
             Ok(httparse::Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-                return Err(HttpError::new(
-                    "431 Request Header Fields Too Large",
-                    "its headers are too long",
-                ));
+                let status = "431 Request Header Fields Too Large";
+                return Err(HttpError::new(status, "its headers are too long"));
             }
             Err(_) => return Err(HttpError::new("400 Bad Request", "it is not HTTP")),
         }

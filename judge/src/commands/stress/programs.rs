@@ -11,8 +11,7 @@ use crate::commands::search::{constants, small_inputs};
 use crate::compile::Program;
 use crate::engine::{self, HeldInput, Slot, Toolkit, parse_spec};
 use crate::evaluate::{BuiltTool, ForkServer, Trial};
-use crate::model::{Batch, Case, CaseResult, Io, Task, Verdict};
-use crate::score::check_award;
+use crate::model::{Case, CaseResult, Verdict};
 use crate::spec::{Search, Spec, Text};
 
 pub struct Programs<'a> {
@@ -65,15 +64,9 @@ impl<'a> Programs<'a> {
         let (problem, pool) = (&setup.problem, &toolkit.session.pool);
         // The generator and the reference are built beside the solutions, and the toolkit keeps them.
         let options = &plan.options;
-        let tools = setup
-            .generator
-            .iter()
-            .map(|source| ("generator", source))
-            .chain(setup.reference.iter().map(|source| ("reference", source)));
-        let all: Vec<_> = tools
-            .map(|(role, source)| (Some(role), source))
-            .chain(problem.solutions.iter().map(|it| (None, &it.source)))
-            .collect();
+        let generator = setup.generator.iter().map(|source| (Some("generator"), source));
+        let tools = generator.chain(setup.reference.iter().map(|source| (Some("reference"), source)));
+        let all: Vec<_> = tools.chain(problem.solutions.iter().map(|it| (None, &it.source))).collect();
         let built = pool.map(&all, |slot, &(role, source)| match role {
             Some(role) => toolkit.tool(slot, role, source).map(|_| None),
             None => toolkit.build(slot, &problem.show(&source.path), source, options.flavor()).map(Some),
@@ -94,10 +87,8 @@ impl<'a> Programs<'a> {
                 let spec = Arc::new(parse_spec(problem, &case.name, further)?);
                 let sources =
                     problem.solutions.iter().map(|solution| &solution.source).chain(&setup.reference);
-                Inputs::Spec(
-                    spec.clone(),
-                    Search::new(spec, &small_inputs(problem), constants(problem, sources)),
-                )
+                let search = Search::new(spec.clone(), &small_inputs(problem), constants(problem, sources));
+                Inputs::Spec(spec, search)
             }
         };
         let reference =
@@ -107,13 +98,9 @@ impl<'a> Programs<'a> {
             Inputs::Generator(generator) => ForkServer::of(slot, generator),
             _ => None,
         };
-        let uses_only_streams =
-            matches!(&problem.task, Task::Batch(Batch { io: Io { input: None, output: None }, .. }))
-                && case.rules.files.is_none();
-        let reference_forks = reference
-            .as_ref()
-            .filter(|_| uses_only_streams)
-            .and_then(|reference| ForkServer::of(slot, reference));
+        let uses_only_streams = problem.task.uses_streams() && case.rules.files.is_none();
+        let reference_forks =
+            reference.as_ref().filter(|_| uses_only_streams).and_then(|it| ForkServer::of(slot, it));
         Ok(Ok(Self {
             setup,
             toolkit,
@@ -192,9 +179,7 @@ impl<'a> Programs<'a> {
         if self.lacks_answers() {
             return slot.alone(|runner| trial.answer(runner, &mut std::io::sink()));
         }
-        let mut result = engine::judge_steadily(slot, &trial)?;
-        check_award(self.setup.problem.scoring.default_award, &mut result);
-        Ok(result)
+        engine::judge_steadily(slot, &trial)
     }
 
     /// With no reference, only a run that ends badly is a failure.
@@ -223,13 +208,7 @@ impl<'a> Programs<'a> {
         let slot = &mut session.pool.slot();
         let trial = self.toolkit.trial(slot, &self.solutions[finding.solution], &self.case, self.limits)?;
         let trial = Trial { held: input.with_answer(&finding.answer.text), ..trial };
-        engine::explain(
-            session,
-            slot,
-            trial,
-            &self.setup.problem.solutions[finding.solution].source,
-            recheck,
-            &mut finding.result,
-        )
+        let source = &self.setup.problem.solutions[finding.solution].source;
+        engine::explain(session, slot, trial, source, recheck, &mut finding.result)
     }
 }

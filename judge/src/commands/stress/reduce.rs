@@ -47,24 +47,13 @@ fn fails_alike(
         Verdict::Tle => Limits { time: limits.time.mul_f64(TLE_MARGIN), ..limits },
         _ => Limits { time: probing_time(limits.time, run, Duration::from_millis(500)), ..limits },
     };
-    let answer = match is_searching {
-        true => programs.quick_answer(slot, &input, |limits| adjust(limits, &original.answer.run))?,
-        false => programs.answer(slot, &input, |limits| limits)?,
-    };
+    let ask = if is_searching { Programs::quick_answer } else { Programs::answer };
+    let answer = ask(programs, slot, &input, |limits| adjust(limits, &original.answer.run))?;
     if answer.run.verdict != Verdict::Ac {
         return Ok(None);
     }
-    let result = programs.judge(
-        slot,
-        original.solution,
-        &input,
-        &answer,
-        adjust(programs.limits, &original.result),
-    )?;
-    Ok((result.verdict == original.result.verdict).then_some(Finding {
-        solution: original.solution,
-        input: input.text,
-        answer,
-        result,
-    }))
+    let (solution, limits) = (original.solution, adjust(programs.limits, &original.result));
+    let result = programs.judge(slot, solution, &input, &answer, limits)?;
+    let is_alike = result.verdict == original.result.verdict;
+    Ok(is_alike.then_some(Finding { solution, input: input.text, answer, result }))
 }

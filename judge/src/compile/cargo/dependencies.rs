@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use super::{FILE_NAME, LOCK_FILE, Package, TARGET};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::folder_of;
+use crate::base::files;
+use crate::base::folder::{folder_of, name_of};
 use crate::base::units::Limits;
 use crate::base::wording::one_line;
 use crate::cache::{Draft, Key, key_of};
@@ -40,11 +41,8 @@ impl Package {
         tools.to_build.push(crates.clone());
         let compiler = Compiler { tools: &tools, ..*compiler };
         let directory = toml::Value::from(crates.join(CRATES).display().to_string());
-        let settings = [
-            crates.join(CONFIG).display().to_string(),
-            format!("source.vendored-sources.directory={directory}"),
-        ];
-        super::add_options(&mut command, settings.map(|setting| format!("--config={setting}")));
+        let sources = format!("--config=source.vendored-sources.directory={directory}");
+        super::add_options(&mut command, [format!("--config={}", crates.join(CONFIG).display()), sources]);
         let lock = fs::read(crates.join(LOCK_FILE)).map_err(|error| cache.write_fault(&error))?;
         let add_lock =
             |draft: &Draft| fs::write(draft.path().join(SOURCES).join(&self.folder).join(LOCK_FILE), &lock);
@@ -85,11 +83,8 @@ impl Package {
             cargo.arg("--manifest-path").arg(package.join(FILE_NAME)).arg(draft.path().join(CRATES));
             cargo.envs(compiler.tools.all.last().map(|rustc| ("RUSTC", &rustc.program)));
             // From the root, Cargo reads the user's own settings and no project's.
-            cargo
-                .current_dir("/")
-                .stdin(Stdio::null())
-                .output()
-                .map_err(|error| Fault::system("start cargo", &error))
+            cargo.current_dir("/").stdin(Stdio::null());
+            cargo.output().map_err(|error| Fault::system("start cargo", &error))
         };
         let mut output = vendor(&["--offline"])?;
         if !output.status.success() {
@@ -117,21 +112,15 @@ impl Package {
     }
 
     fn write_skeleton(&self, draft: &Draft) -> io::Result<()> {
-        self.skeleton.iter().try_for_each(|(path, text)| {
-            let file = draft.path().join(SOURCES).join(path);
-            fs::create_dir_all(folder_of(&file))?;
-            fs::write(file, text)
-        })
+        files::write_all(&draft.path().join(SOURCES), &self.skeleton)
     }
 
     /// Copies a target folder with its times, by which Cargo knows that the crates are fresh.
     /// The stand-ins' fingerprints stay behind, so that the real sources are always compiled.
     fn copy_built(&self, from: &Path, to: &Path) -> io::Result<()> {
         let is_stand_in = |path: &Path| {
-            let package = path
-                .file_name()
-                .and_then(|name| name.to_str()?.rsplit_once('-'))
-                .map_or("", |(name, _)| name);
+            let name = name_of(path);
+            let package = name.rsplit_once('-').map_or("", |(package, _)| package);
             folder_of(path).ends_with(".fingerprint") && self.local.iter().any(|local| local == package)
         };
         copy_tree(from, to, |path| !is_stand_in(path))

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use crate::base::folder::normalise;
 use crate::base::text::line_at;
 use crate::base::units::MIB;
-use crate::compile::paths::normalise;
 
 pub const FILE_NAME: &str = "Cargo.toml";
 const DEPENDENCY_TABLES: [&str; 2] = ["dependencies", "build-dependencies"];

@@ -16,12 +16,12 @@ use toml::{Table, Value};
 use self::manifest::{FILE_NAME, Manifest, Needs, Sources, read_table, relative, table_of, text_of};
 use super::Flavor;
 use super::compiler::{Attempt, Compiler};
-use super::paths::normalise;
+use crate::base::folder::{folder_of, normalise};
+
 use super::plan::BuildPlan;
 use super::program::{EXECUTABLE, OUTPUT, Placeholders};
 use super::stage::{Staging, inside};
 use crate::base::diagnostic::Fault;
-use crate::base::folder::folder_of;
 use crate::exec::Runner;
 use crate::language::{Syntax, Template, Usage};
 
@@ -40,16 +40,9 @@ pub struct Package {
     downloads: bool,
 }
 
-pub enum Target {
-    /// The plan's own command builds it.
-    Plain,
-    Cargo(Package),
-    /// A manifest cannot be used; the text says why.
-    Broken(String),
-}
-
-/// If the plan is for a bin target, gives it its package's edition and stages what else it needs.
-pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> Result<Target, Fault> {
+/// If the plan is for a bin target, gives it its package's edition and stages what else it needs. A manifest
+/// that cannot be used becomes the plan's refusal.
+pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> Result<(), Fault> {
     let language = &mut plan.language;
     // A grader is no target of the package that its solution lies in.
     let has_grader = stage.files.get(&plan.main).is_some_and(|main| main.supplied);
@@ -59,20 +52,22 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
     }
     let folder =
         is_rust.then(|| plan.main.ancestors().skip(1).find(|folder| folder.join(FILE_NAME).is_file()));
-    let Some(folder) = folder.flatten() else { return Ok(Target::Plain) };
-    let broken = |folder: &Path, why| Target::Broken(format!("{}: {why}.", folder.join(FILE_NAME).display()));
+    let Some(folder) = folder.flatten() else { return Ok(()) };
+    let mut refuse = |folder: &Path, why| {
+        plan.refusal = Some(format!("{}: {why}.", folder.join(FILE_NAME).display()));
+        Ok(())
+    };
     let root = match Manifest::read(folder) {
         Ok(root) if root.has_bin(&plan.main) => root,
-        Err(why) if plan.main.starts_with(folder.join("src")) => return Ok(broken(folder, why)),
-        _ => return Ok(Target::Plain),
+        Err(why) if plan.main.starts_with(folder.join("src")) => return refuse(folder, why),
+        _ => return Ok(()),
     };
     language.retries = &[];
     if !root.needs_cargo() {
         let words = language.build.iter_mut().flat_map(|build| &mut build.words);
-        words
-            .filter(|word| word.starts_with("--edition="))
-            .for_each(|word| *word = format!("--edition={}", root.edition()));
-        return Ok(Target::Plain);
+        let editions = words.filter(|word| word.starts_with("--edition="));
+        editions.for_each(|word| *word = format!("--edition={}", root.edition()));
+        return Ok(());
     }
 
     let allowed = match (stage.policy.is_for_strangers(), stage.policy.is_isolated()) {
@@ -93,7 +88,7 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
         });
         let (mut table, manifest) = match cleaned {
             Ok(cleaned) => cleaned,
-            Err(why) => return Ok(broken(&next, why)),
+            Err(why) => return refuse(&next, why),
         };
         stage_sources(stage, &manifest, &mut skeleton)?;
         stage.sought.insert(manifest.workspace_folder.join(FILE_NAME));
@@ -134,12 +129,9 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
     let base = stage.base();
     let skeleton =
         skeleton.into_iter().map(|(place, text)| (inside(&base, &place).to_owned(), text)).collect();
-    Ok(Target::Cargo(Package {
-        folder: inside(&base, folder).to_owned(),
-        skeleton,
-        local,
-        downloads: needs.downloads,
-    }))
+    let folder = inside(&base, folder).to_owned();
+    plan.package = Some(Package { folder, skeleton, local, downloads: needs.downloads });
+    Ok(())
 }
 
 /// In `RUSTFLAGS` a linker's flag would also reach procedural macros, which refuse the size of a stack.
@@ -183,13 +175,8 @@ fn add_bin(manifest: &mut Table, path: &Path, flavor: Flavor) {
     let bin = table_of([("name", BIN.into()), ("path", text_of(path))]);
     manifest.insert("bin".into(), Value::Array(vec![bin.into()]));
     if flavor != Flavor::Optimised {
-        let on = || Value::Boolean(true);
-        let release = table_of([
-            ("opt-level", 1.into()),
-            ("debug", 1.into()),
-            ("debug-assertions", on()),
-            ("overflow-checks", on()),
-        ]);
+        let mut release = table_of([("opt-level", 1.into()), ("debug", 1.into())]);
+        release.extend(table_of([("debug-assertions", true.into()), ("overflow-checks", true.into())]));
         manifest.insert("profile".into(), table_of([("release", release.into())]).into());
     }
 }
@@ -207,10 +194,8 @@ impl Package {
         let compiler = &Compiler { places: &places, ..*compiler };
         let manifest = Path::new("{stage}").join(&self.folder).join(FILE_NAME).display().to_string();
         let mut command = cargo.clone();
-        add_options(
-            &mut command,
-            ["--manifest-path".to_owned(), manifest, format!("--target-dir={{out}}/{TARGET}")],
-        );
+        let target = format!("--target-dir={{out}}/{TARGET}");
+        add_options(&mut command, ["--manifest-path".to_owned(), manifest, target]);
         let attempt = if self.downloads {
             self.compile_with_crates(compiler, runner, stage, command)?
         } else {

@@ -24,7 +24,7 @@ use crate::cache::{Key, Stamp, key_of};
 use crate::compile::{Flavor, Outcome, Program};
 use crate::evaluate::{self, BuiltTool, ForkServer, Held, Trial};
 use crate::exec::{Input, Runner};
-use crate::model::{Case, CaseResult, Generator, Problem, Protocol, Recipe, Source, Task, Verdict};
+use crate::model::{Case, CaseResult, Generator, Problem, Protocol, Recipe, Source, Task, Tool, Verdict};
 
 /// This many lines of a compiler's log go into a message.
 const LOG_LINES: usize = 15;
@@ -92,40 +92,23 @@ impl Objection {
 
 impl<'a> Toolkit<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem) -> Self {
-        let (programs, task, validators, completed, outside, specs) = Default::default();
-        Self {
-            session,
-            problem,
-            results: ResultCache::default(),
-            programs,
-            task,
-            validators,
-            completed,
-            outside,
-            specs,
-        }
+        let (results, programs, task, validators, completed, outside, specs) = Default::default();
+        Self { session, problem, results, programs, task, validators, completed, outside, specs }
     }
 
     /// Opens the result cache, which is saved when the toolkit is dropped.
     pub fn keep_results(&mut self, reuses_earlier: bool) {
         let judge = std::env::current_exe().ok().and_then(|file| Stamp::of(&file));
         let root = self.problem.root.real_path().ok().map(PathBuf::into_os_string);
-        let key = key_of(&(
-            "results",
-            root,
-            &self.problem.name,
-            judge,
-            self.session.sandbox.fingerprint(),
-            self.outside(),
-        ));
+        let sandbox = self.session.sandbox.fingerprint();
+        let key = key_of(&("results", root, &self.problem.name, judge, sandbox, self.outside()));
         self.results = ResultCache::open(&self.session.cache, key, reuses_earlier);
     }
 
     /// The state of the files that programs can read without their builds knowing.
     fn outside(&self) -> &[u8; 32] {
-        self.outside
-            .get_or_init(|| dependencies::outside_builds(self.problem).stamps(self.problem))
-            .as_bytes()
+        let stamps = || dependencies::outside_builds(self.problem).stamps(self.problem);
+        self.outside.get_or_init(stamps).as_bytes()
     }
 
     /// The problem's cases, with whatever files [`Self::complete`] has made for them.
@@ -181,17 +164,9 @@ impl<'a> Toolkit<'a> {
         })
     }
 
-    fn with_protocol(
-        &self,
-        runner: &mut Runner,
-        role: &str,
-        tool: &crate::model::Tool,
-    ) -> Result<BuiltTool, Fault> {
-        Ok(BuiltTool {
-            name: tool.name.clone(),
-            protocol: tool.protocol,
-            ..self.tool(runner, role, &tool.source)?
-        })
+    fn with_protocol(&self, runner: &mut Runner, role: &str, tool: &Tool) -> Result<BuiltTool, Fault> {
+        let built = self.tool(runner, role, &tool.source)?;
+        Ok(BuiltTool { name: tool.name.clone(), protocol: tool.protocol, ..built })
     }
 
     pub fn trial<'t>(
@@ -241,11 +216,7 @@ impl<'a> Toolkit<'a> {
         let forked = forks.and_then(|forks| forks.run(runner, args, b"", limits.time));
         let printed = match forked.filter(|printed| printed.len() as u64 <= limits.output) {
             Some(printed) => printed,
-            None => {
-                let mut printed = Vec::new();
-                BuiltTool { limits, ..generator.clone() }.capture(runner, title, args, b"", &mut printed)?;
-                printed
-            }
+            None => BuiltTool { limits, ..generator.clone() }.capture(runner, title, args, b"")?,
         };
         let unreadable =
             |error| Fault::problem(format!("{title} printed unreadable text: {}", cause(&error)));
@@ -275,13 +246,9 @@ impl<'a> Toolkit<'a> {
 
     /// The problem's reference, built. `help` is the way out if the problem has none.
     pub fn reference(&self, runner: &mut Runner, help: &str) -> Result<BuiltTool, Fault> {
-        let missing = || {
-            Fault::problem(format!(
-                "{} has no solution to take expected output from.",
-                self.problem.path.display()
-            ))
-            .help(help)
-        };
+        let path = self.problem.path.display();
+        let missing =
+            || Fault::problem(format!("{path} has no solution to take expected output from.")).help(help);
         self.as_reference(runner, self.problem.jury.reference().ok_or_else(missing)?)
     }
 
@@ -371,12 +338,8 @@ impl<'a> Toolkit<'a> {
         mut output: &[u8],
     ) -> Result<CaseResult, Fault> {
         let (setting, files) = describe(self.task(runner)?, case);
-        self.results.remember(
-            &("output", setting, output),
-            &files,
-            |_| true,
-            || self.check_output(runner, case, &mut output),
-        )
+        let about = ("output", setting, output);
+        self.results.remember(&about, &files, || self.check_output(runner, case, &mut output))
     }
 
     /// What a Kattis grader prints for these results of a group.
@@ -388,16 +351,10 @@ impl<'a> Toolkit<'a> {
         results: &str,
     ) -> Result<String, Fault> {
         let grader = self.tool(runner, "grader", grader)?;
-        self.results.remember(
-            &("grade", tool_identity(&grader), args, results),
-            &[],
-            |_| true,
-            || {
-                let mut printed = Vec::new();
-                grader.capture(runner, "the grader", args, results.as_bytes(), &mut printed)?;
-                Ok(String::from_utf8_lossy(&printed).into_owned())
-            },
-        )
+        self.results.remember(&("grade", tool_identity(&grader), args, results), &[], || {
+            let printed = grader.capture(runner, "the grader", args, results.as_bytes())?;
+            Ok(String::from_utf8_lossy(&printed).into_owned())
+        })
     }
 }
 

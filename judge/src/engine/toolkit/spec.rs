@@ -77,16 +77,11 @@ impl Toolkit<'_> {
             };
             read.map(Result::err).map_err(|error| Fault::file("read", &case.input, &error))
         };
-        let about = (
-            "spec",
-            &file.shown,
-            &file.text,
-            self.problem.validation.groups_of(&case.name),
-            case.rules.verbatim,
-        );
+        let groups = self.problem.validation.groups_of(&case.name);
+        let about = ("spec", &file.shown, &file.text, groups, case.rules.verbatim);
         let words = match held {
             Some(_) => validate()?,
-            None => self.results.remember(&about, std::slice::from_ref(&case.input), |_| true, validate)?,
+            None => self.results.remember(&about, std::slice::from_ref(&case.input), validate)?,
         };
         Ok(words.map(|words| Objection::Invalid { validator: file.shown.clone(), words }))
     }
@@ -99,11 +94,8 @@ impl Toolkit<'_> {
         rules: &str,
         seed: u64,
     ) -> Result<Vec<u8>, Fault> {
-        let spec = parse_spec(
-            self.problem,
-            case,
-            Some(Text { file: &format!("the `spec` of {case}"), text: rules }),
-        )?;
+        let further = Text { file: &format!("the `spec` of {case}"), text: rules };
+        let spec = parse_spec(self.problem, case, Some(further))?;
         require_bounds(&spec)?;
         let (case, mut words) = (self.problem.new_cases.case(case, PathBuf::new()), String::new());
         for rejections in 0..MOST_REJECTIONS {

@@ -47,7 +47,7 @@ impl Toolkit<'_> {
         let mut reads_nothing_for = BTreeSet::new();
         for group in BTreeSet::from_iter(groups) {
             let (about, args) = (("reads nothing", tool_identity(&tool), group), group_args(group));
-            if self.results.remember(&about, &[], |_| true, || tool.stops_reading_with(runner, &args))? {
+            if self.results.remember(&about, &[], || tool.stops_reading_with(runner, &args))? {
                 reads_nothing_for.insert(group.clone());
             }
         }
@@ -163,7 +163,7 @@ impl Toolkit<'_> {
             Validity::Invalid(_) => held.is_some(),
             Validity::Unknown(_) => false,
         };
-        self.results.remember(&about, files, keep, || match held {
+        self.results.remember_if(keep, &about, files, || match held {
             Some(held) => validator.validate(runner, &case.rules, args, &held.file),
             None => tool::input(runner, case)
                 .and_then(|input| validator.validate(runner, &case.rules, args, &input)),

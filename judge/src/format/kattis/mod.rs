@@ -66,16 +66,13 @@ fn list(problem: &mut Problem, folder: &Path) -> Result<Vec<String>, Fault> {
         return Ok(Vec::new());
     }
     let shown = problem.show(folder);
-    let unreadable = |error| Fault::file("read", Path::new(&shown), &error);
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder).map_err(unreadable)? {
-        names.push(folder::text_of(&entry.map_err(unreadable)?.file_name()).into_owned());
-    }
+    let is_absent =
+        |name: &str| name.starts_with(['.', '-']) || name.ends_with(['~', '#']) || name == "__pycache__";
+    let entries = folder::entries_named(folder, |name| !is_absent(name))
+        .map_err(|error| Fault::file("read", shown.as_ref(), &error))?;
+    let mut names: Vec<_> = entries.into_iter().map(|entry| entry.name).collect();
     names.sort();
     names.retain(|name| {
-        if name.starts_with(['.', '-']) || name.ends_with(['~', '#']) || name == "__pycache__" {
-            return false;
-        }
         // `+` is not in the format's list either, but it is in that of its extensions: `a.c++`.
         let allowed = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-+".contains(&byte));
         if !allowed {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::settings::SettingsFile;
 use super::tools;
 use crate::base::diagnostic::Fault;
+use crate::base::text::placeholders;
 use crate::base::units::MIB;
 use crate::model::{Generator, Problem, Recipe, Source};
 
@@ -19,9 +20,7 @@ pub fn read(problem: &Problem, file: &SettingsFile) -> Result<Vec<Recipe>, Fault
         let key = if batch.spec.is_some() { "spec" } else { "run" };
         let fault = |message: &str| file.fault(&["generate", &place.to_string(), key], message);
         let (program, args) = match (&batch.run, &batch.spec) {
-            (Some(run), None) => command(problem, run)
-                .map(|(program, args)| (Some(program), args))
-                .map_err(|why| fault(&why))?,
+            (Some(run), None) => command(problem, run).map_err(|why| fault(&why))?,
             (None, Some(_)) if problem.validation.spec.is_some() => (None, Vec::new()),
             (None, Some(_)) => {
                 return Err(fault("there is no input.spec. Write one, or draft it with `judge spec`."));
@@ -42,11 +41,9 @@ pub fn read(problem: &Problem, file: &SettingsFile) -> Result<Vec<Recipe>, Fault
             }
             let (seed, index) = (Recipe::seed(&case), index.to_string());
             let fill = |text: &String| text.replace("{seed}", &seed.to_string()).replace("{index}", &index);
-            let by_spec = || Generator::Spec {
-                rules: batch.spec.as_ref().map(fill).unwrap_or_default(),
-                seed: seed.into(),
-            };
-            let generator = program.clone().map(Box::new).map_or_else(by_spec, Generator::Program);
+            let rules = batch.spec.as_ref().map(fill).unwrap_or_default();
+            let by_spec = Generator::Spec { rules, seed: seed.into() };
+            let generator = program.clone().map(Box::new).map_or(by_spec, Generator::Program);
             recipes.push(Recipe::printed(case, generator, args.iter().map(fill).collect()));
         }
     }
@@ -54,7 +51,7 @@ pub fn read(problem: &Problem, file: &SettingsFile) -> Result<Vec<Recipe>, Fault
 }
 
 /// The generator that `run` names, and its arguments.
-fn command(problem: &Problem, run: &str) -> Result<(Source, Vec<String>), String> {
+fn command(problem: &Problem, run: &str) -> Result<(Option<Source>, Vec<String>), String> {
     let words = shlex::split(run).unwrap_or_default();
     let Some((program, args)) = words.split_first() else {
         return Err(format!("`{run}` is not a command. Write one such as `gen.rs {{seed}} 100`."));
@@ -62,12 +59,11 @@ fn command(problem: &Problem, run: &str) -> Result<(Source, Vec<String>), String
     if let Some(unknown) = args.iter().find_map(|arg| unknown_placeholder(arg)) {
         return Err(format!("`{{{unknown}}}` means nothing. Write `{{seed}}` or `{{index}}`."));
     }
-    Ok((tools::named(problem, program).map_err(|cause| cause.to_string())?, args.to_vec()))
+    Ok((Some(tools::named(problem, program).map_err(|cause| cause.to_string())?), args.to_vec()))
 }
 
 fn unknown_placeholder(arg: &str) -> Option<&str> {
-    let mut words = arg.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    words.find(|word| {
+    placeholders(arg, ["{", "}"]).filter_map(|(_, named)| Some(named?.1)).find(|word| {
         word.len() > 1 && word.chars().all(char::is_alphabetic) && !matches!(*word, "seed" | "index")
     })
 }

@@ -1,21 +1,9 @@
-//! Paths as text, and the way back from a staged copy's name to the user's file.
+//! The way back from a staged copy's name to the user's file.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-/// The same path without `.`, and without `..` except at the start.
-pub fn normalise(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            Component::ParentDir if plain.has_root() => {}
-            _ => plain.push(part),
-        }
-    }
-    plain
-}
+use crate::base::folder::normalise;
 
 /// What the user calls each staged file, by its path in the stage.
 #[derive(Clone, Debug, Default)]
