@@ -10,6 +10,10 @@ use std::{fs, io};
 use super::diagnostic::Fault;
 use crate::base::wording::nearest;
 
+pub const CACHE_VARIABLE: &str = "JUDGE_CACHE_DIR";
+/// The folders that hold solutions, and so never cases or settings.
+pub const SOLUTION_FOLDERS: [&str; 2] = ["solutions", "submissions"];
+
 /// Use this in place of `canonicalize`. On Windows that gives `\\?\C:\a`, which compilers cannot read.
 pub trait RealPath {
     /// The absolute path with no symlinks, of something that exists.
@@ -62,7 +66,7 @@ pub fn entries_named(folder: &Path, counts: impl Fn(&str) -> bool) -> io::Result
 
 /// Some CI systems keep only a cache that lies in the checkout, where its files could pass for cases.
 pub fn is_cache(folder: &Path) -> bool {
-    static NAMED: LazyLock<Option<PathBuf>> = LazyLock::new(|| from_variable("JUDGE_CACHE_DIR"));
+    static NAMED: LazyLock<Option<PathBuf>> = LazyLock::new(|| from_variable(CACHE_VARIABLE));
     NAMED.as_ref().is_some_and(|cache| cache.file_name() == folder.file_name() && is_same(cache, folder))
 }
 
@@ -229,6 +233,19 @@ pub fn leads_out(path: &Path, folder: &Path) -> bool {
 /// Whether joining `path` to a folder gives a place inside that folder.
 pub fn stays_inside(path: &Path) -> bool {
     !path.as_os_str().is_empty() && path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Whether `name` can only mean a file directly in a folder.
+pub fn is_file_name(name: &str) -> bool {
+    Path::new(name).file_name() == Some(name.as_ref())
+        && !name.contains('\0')
+        && super::sys::is_plain_name(name)
+}
+
+/// The bytes in the file at `path`, or in all the files under it.
+pub fn size_of_files(path: &Path) -> u64 {
+    let all = walkdir::WalkDir::new(path).into_iter().flatten().filter_map(|it| it.path().metadata().ok());
+    all.filter(|file| file.is_file()).map(|file| file.len()).sum()
 }
 
 /// Whether its extension is one of `known`, in any letter case.

@@ -6,6 +6,7 @@ pub const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
 pub const GIB: u64 = 1 << 30;
 
+pub const MIN_TIME_LIMIT: Duration = Duration::from_millis(1);
 pub const MAX_TIME_LIMIT: Duration = Duration::from_secs(3600);
 pub const MAX_SIZE_LIMIT: u64 = 1024 * GIB;
 
@@ -29,8 +30,13 @@ impl Limits {
     }
 }
 
-pub fn is_time_limit(time: &Duration) -> bool {
-    (Duration::from_millis(1)..=MAX_TIME_LIMIT).contains(time)
+fn is_time_limit(time: &Duration) -> bool {
+    (MIN_TIME_LIMIT..=MAX_TIME_LIMIT).contains(time)
+}
+
+/// That many seconds, if they make sense as a time limit.
+pub fn time_limit(seconds: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(seconds).ok().filter(is_time_limit)
 }
 
 pub fn is_size_limit(bytes: &u64) -> bool {

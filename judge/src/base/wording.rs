@@ -53,6 +53,11 @@ pub fn unique_names(short: &[&str], mut long: impl FnMut(usize) -> String) -> Ve
     short.iter().enumerate().map(unique).collect()
 }
 
+/// `name`, `name-2`, `name-3` and so on, without end.
+pub fn numbered(name: String) -> impl Iterator<Item = String> {
+    (1u64..).map(move |number| if number == 1 { name.clone() } else { format!("{name}-{number}") })
+}
+
 /// A name without what people easily vary: letter case, and the marks between its words.
 pub fn letters(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")

@@ -22,16 +22,15 @@ use tempfile::TempDir;
 
 pub use self::background::Background;
 use self::lease::Lease;
-pub use self::stamp::{Stamp, hash_file};
+pub use self::stamp::{Stamp, content_hash, hash_file};
 use crate::base::diagnostic::{Fault, cause};
-use crate::base::folder::{RealPath, from_variable};
+use crate::base::folder::{CACHE_VARIABLE, RealPath, from_variable};
 use crate::base::sync::lock;
 use crate::base::units::{GIB, parse_size};
 use crate::base::{files, sys};
 
 pub type Key = blake3::Hash;
 
-pub const CACHE_VARIABLE: &str = "JUDGE_CACHE_DIR";
 const DEFAULT_SIZE_CAP: u64 = 4 * GIB;
 
 /// The key of whatever `parts` describe, as this version of the judge makes it.
@@ -141,7 +140,7 @@ impl Cache {
         if let Some(folder) = stamp.and_then(|stamp| known.get(&stamp)) {
             return Ok(folder.clone());
         }
-        let content = hash_file(archive).map_err(|error| Fault::file("read", archive, &error))?;
+        let content = content_hash(archive)?;
         let folder = self.folder(key_of(&("archive", content.as_bytes())), fill)?;
         known.extend(stamp.map(|stamp| (stamp, folder.clone())));
         Ok(folder)

@@ -7,10 +7,16 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::diagnostic::Fault;
 use crate::base::{files, sys};
 
 pub fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
     Ok(blake3::Hasher::new().update_reader(files::open(path)?)?.finalize())
+}
+
+/// As [`hash_file`], for a file of the user's that has to be read.
+pub fn content_hash(path: &Path) -> Result<blake3::Hash, Fault> {
+    hash_file(path).map_err(|error| Fault::file("read", path, &error))
 }
 
 /// A stamp differs after any write to its file, even one that restores the size and the modification time.

@@ -1,12 +1,10 @@
 //! `judge completions`.
 
-use std::io::{self, Write};
-
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::base::diagnostic::{Fault, Status};
-use crate::report::despite_closed_pipe;
+use crate::report::print_raw;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(after_help = "\
@@ -23,6 +21,5 @@ pub fn main(args: &Args) -> Result<Status, Fault> {
     // The script goes into memory first, since the generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
-    let printed = despite_closed_pipe(io::stdout().write_all(&script));
-    printed.map(|()| Status::Success).map_err(|error| Fault::system("print the script", &error))
+    print_raw(&script).map(|()| Status::Success)
 }

@@ -89,15 +89,8 @@ impl<'a> Call<'a> {
     ) -> Result<Prepared<'c>, Fault> {
         let plan = self.plan;
         let cases = plan.cases.choose(&problem.cases);
-        if problem.cases.is_empty() {
-            return Err(format::no_cases(problem));
-        }
-        if cases.is_empty() {
-            return Err(self.no_match(problem).into());
-        }
-        if problem.solutions.is_empty() && plan.purpose != Purpose::Grade {
-            return Err(discover::no_solutions(problem, &plan.request.choice));
-        }
+        let no_match = cases.is_empty().then(|| self.no_match(problem));
+        refusal(problem, &plan.request.choice, plan.purpose, no_match).map_or(Ok(()), Err)?;
 
         let working = |what: &str| observer(Event::Working { problem: index, what });
         let (mut toolkit, mut notes) = (Toolkit::new(&self.session, problem), Diagnostics::default());
@@ -163,6 +156,24 @@ impl Prepared<'_> {
     pub fn run(&self, index: usize, stop: Stop) -> ProblemRun<'_> {
         ProblemRun::new(index, &self.toolkit, self.limits, &self.cases, stop)
     }
+}
+
+/// Why a call would not judge the problem. `of_flags` is what is wrong with the call's own choices.
+pub fn refusal(
+    problem: &Problem,
+    choice: &SolutionChoice,
+    purpose: Purpose,
+    of_flags: Option<Diagnostic>,
+) -> Option<Fault> {
+    if problem.cases.is_empty() {
+        return Some(format::no_cases(problem));
+    }
+    let lacks_solutions = match purpose {
+        Purpose::Run => problem.passing().next().is_none(),
+        Purpose::Verify => problem.solutions.is_empty(),
+        Purpose::Grade => false,
+    };
+    of_flags.map(Fault::from).or_else(|| lacks_solutions.then(|| discover::no_solutions(problem, choice)))
 }
 
 /// A `-c` that matches nothing would go unnoticed beside one that does.

@@ -9,7 +9,7 @@ use super::plan::CasePattern;
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::compile::{Build, Flavor, Outcome, Program};
 use crate::discover::{self, Overrides};
-use crate::engine::{Machine, Session, Toolkit, checked_limits};
+use crate::engine::{Machine, Session, Toolkit, cannot_build, checked_limits};
 use crate::evaluate::Attached;
 use crate::model::{CaseResult, Problem, Source};
 
@@ -53,9 +53,7 @@ impl<'a> Exec<'a> {
         let build =
             builder.build(&mut pool.slot(), &self.problem, &self.source, self.plan.flavor, compiling)?;
         match build.outcome {
-            Outcome::NoToolchain(remedy) => {
-                Err(Fault::machine(format!("cannot build {}: {remedy}", self.plan.source.display())))
-            }
+            Outcome::NoToolchain(remedy) => Err(cannot_build(&self.plan.source.to_string_lossy(), &remedy)),
             _ => Ok(build),
         }
     }

@@ -3,37 +3,27 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::call::unused_tree;
-use crate::base::diagnostic::{Diagnostic, Fault, Level, Status};
+use super::call::{refusal, unused_tree};
+use crate::base::diagnostic::{Fault, Level, Status};
 use crate::base::units::MIB;
-use crate::discover::{self, Broken, Loaded, SolutionChoice};
-use crate::format;
+use crate::discover::{Broken, Loaded, SolutionChoice};
 use crate::model::{
     ListReport, ListedCase, ListedLimits, ListedProblem, ListedProgram, ListedSolution, ListedUnused, Origin,
-    Problem,
+    Problem, Purpose,
 };
 
 pub fn list(loaded: Vec<Loaded>, choice: &SolutionChoice) -> ListReport {
     let unused_tree = unused_tree(choice, &loaded);
     let problems = loaded.into_iter().map(|loaded| match loaded {
-        Ok(problem) => with_fault(describe(&problem), refusal(&problem, choice, unused_tree.as_ref())),
+        Ok(problem) => {
+            with_fault(describe(&problem), refusal(&problem, choice, Purpose::Run, unused_tree.clone()))
+        }
         Err(Broken { name, path, format, fault }) => {
             let path = path.display().to_string();
             with_fault(ListedProblem { name, path, format, ..ListedProblem::default() }, Some(fault))
         }
     });
     ListReport::new("list", problems.collect(), |problem| problem.status)
-}
-
-/// Why `run` would refuse the problem.
-fn refusal(problem: &Problem, choice: &SolutionChoice, unused_tree: Option<&Diagnostic>) -> Option<Fault> {
-    if problem.cases.is_empty() {
-        return Some(format::no_cases(problem));
-    }
-    if let Some(error) = unused_tree {
-        return Some(error.clone().into());
-    }
-    problem.passing().next().is_none().then(|| discover::no_solutions(problem, choice))
 }
 
 fn with_fault(mut listed: ListedProblem, fault: Option<Fault>) -> ListedProblem {

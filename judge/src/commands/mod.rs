@@ -14,6 +14,7 @@ pub mod list;
 pub mod listen;
 pub mod new_case;
 pub mod plan;
+mod probe;
 pub mod run;
 pub mod scaffold;
 mod search;

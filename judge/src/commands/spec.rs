@@ -6,6 +6,7 @@ use crate::base::diagnostic::Fault;
 use crate::base::units::MIB;
 use crate::base::{files, folder, text};
 use crate::engine::HeldInput;
+use crate::format::layout::STATEMENT_FOLDERS;
 use crate::model::{DraftedSpec, Problem};
 use crate::spec::{Groups, Spec, Text, draft};
 
@@ -76,9 +77,8 @@ pub fn write_draft(problem: &Problem, statement: Option<&Path>) -> Result<Drafte
 /// A file that is named like a statement comes before any other in Markdown or LaTeX.
 pub(super) fn find_statement(problem: &Problem) -> Option<PathBuf> {
     let is_shared = !problem.validation.spec_path.ends_with(crate::spec::FILE_NAME);
-    let folders = ["", "statement", "problem_statement", "statements/english", "statements"];
-    let entries =
-        folders.iter().flat_map(|inner| folder::entries(&problem.root.join(inner)).unwrap_or_default());
+    let folders = [""].into_iter().chain(STATEMENT_FOLDERS);
+    let entries = folders.flat_map(|inner| folder::entries(&problem.root.join(inner)).unwrap_or_default());
     let ranked = entries.filter(|entry| !entry.is_folder).filter_map(|entry| {
         let name = entry.name.to_lowercase();
         let (stem, extension) = name.rsplit_once('.')?;

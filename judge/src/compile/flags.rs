@@ -70,11 +70,11 @@ fn add_own(language: &mut Language, flavor: Flavor) -> bool {
     let family = Family::of(language);
     let stack = stack_flag(language, std::env::consts::OS);
     let stack_for_rustc = stack.map(|flag| format!("-Clink-arg={flag}"));
-    let Some(build) = &mut language.build else { return false };
     let checked = flavor != Flavor::Optimised && family != Family::Other && !language.checked.is_empty();
     // The sanitizers cannot be linked statically.
-    let is_sanitized = language.flags.iter().any(|flag| flag.starts_with("-fsanitize"));
-    let links_statically = !checked && !is_sanitized && !language.customised && *STATIC_LINKING_WORKS;
+    let links_statically =
+        !checked && !language.is_sanitized() && !language.customised && *STATIC_LINKING_WORKS;
+    let Some(build) = &mut language.build else { return false };
     let mut flags = if checked { language.checked.clone() } else { Vec::new() };
     match family {
         Family::Gcc => {

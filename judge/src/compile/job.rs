@@ -72,7 +72,7 @@ impl<'a> BuildJob<'a> {
         let remember = |remedy: &String| drop(lock(&builder.missing).insert(commands, remedy.clone()));
         let mut tools =
             Tools::resolve(&mut language, granted, &builder.cache, &sandbox.hidden).inspect_err(remember)?;
-        if checked || language.flags.iter().any(|flag| flag.starts_with("-fsanitize")) {
+        if checked || language.is_sanitized() {
             tools.env.extend(flags::CHECKED_ENV.iter().map(|&(name, value)| (name.into(), value.into())));
         }
         let base = stage.base();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cargo::Package;
 use super::stage::{Staged, Staging, inside};
-use crate::base::folder::{extension_of, folder_of, has_stem, normalise, stem_of};
+use crate::base::folder::{extension_of, folder_of, has_stem, normalise, size_of_files, stem_of};
 
 use super::{additions, grader, outputs};
 use crate::base::diagnostic::Fault;
@@ -127,9 +127,7 @@ pub fn plan(stage: &mut Staging<'_>) -> Result<Option<BuildPlan>, Fault> {
 /// Says so if a solution is longer than its problem allows.
 pub fn excess_code(problem: &Problem, source: &Source) -> Option<String> {
     let limit = problem.build.code_limit.filter(|_| !source.is_tool)?;
-    let files = walkdir::WalkDir::new(&source.path).into_iter().flatten();
-    let files = files.filter_map(|file| file.path().metadata().ok()).filter(|file| file.is_file());
-    let size: u64 = files.map(|file| file.len()).sum();
+    let size = size_of_files(&source.path);
     (size > limit).then(|| format!("The source has {size} bytes, and the problem allows {limit}."))
 }
 

@@ -11,7 +11,7 @@ use super::policy::Withheld;
 use crate::base::units::{GIB, KIB, Limits, MIB};
 use crate::cache::Key;
 use crate::exec::{Access, Command, stack_ceiling};
-use crate::language::{Language, Template, fill};
+use crate::language::{Language, Placeholder, Template, fill};
 use crate::model::Case;
 
 /// The folders of a cache entry: the staged sources, and what the compiler made.
@@ -42,13 +42,13 @@ impl Placeholders {
         stage: &Path,
         limits: Limits,
     ) -> Command {
-        let values = |name: &str| self.value(name, stage, limits.memory);
+        let values = |name| self.value(name, stage, limits.memory);
         let mut command = Command::new(template.expand(&values), limits);
         command.env = env.iter().map(|(name, value)| (name.into(), fill(value, &values))).collect();
         command
     }
 
-    fn value(&self, name: &str, stage: &Path, memory: u64) -> Option<Vec<OsString>> {
+    fn value(&self, name: Placeholder, stage: &Path, memory: u64) -> Option<Vec<OsString>> {
         /// What a JVM keeps resident beside its heap.
         const RUNTIME_MIB: u64 = 44;
         // Most runtimes refuse a stack of over 1 GiB. The margin lets them notice an overflow themselves.
@@ -57,21 +57,22 @@ impl Placeholders {
         let staged = |path: &PathBuf| stage.join(path).components().collect::<PathBuf>().into_os_string();
         let number = |number: u64| number.to_string().into();
         Some(vec![match name {
-            "sources" => return Some(self.sources.iter().map(staged).collect()),
-            "main" => staged(&self.main),
-            "folder" => staged(&self.folder),
-            "stage" => self.root.join(SOURCES).into(),
-            "out" => self.root.join(OUTPUT).into(),
-            "exe" => self.root.join(OUTPUT).join(EXECUTABLE).into(),
-            "class" => self.class.as_str().into(),
-            "memory_mib" => number(memory / MIB),
-            "heap_mib" => number(heap_mib),
+            Placeholder::Sources => return Some(self.sources.iter().map(staged).collect()),
+            Placeholder::Main => staged(&self.main),
+            Placeholder::Folder => staged(&self.folder),
+            Placeholder::Stage => self.root.join(SOURCES).into(),
+            Placeholder::Out => self.root.join(OUTPUT).into(),
+            Placeholder::Exe => self.root.join(OUTPUT).join(EXECUTABLE).into(),
+            Placeholder::Class => self.class.as_str().into(),
+            Placeholder::MemoryMib => number(memory / MIB),
+            Placeholder::HeapMib => number(heap_mib),
             // The young generation is small, so that one array can take most of the heap.
-            "young_mib" => number((heap_mib / 10).clamp(2, 64)),
-            "stack_mib" => number((stack / MIB).max(1)),
-            "stack_kib" => number(stack / KIB),
-            "stack_bytes" => number(stack),
-            _ => return None,
+            Placeholder::YoungMib => number((heap_mib / 10).clamp(2, 64)),
+            Placeholder::StackMib => number((stack / MIB).max(1)),
+            Placeholder::StackKib => number(stack / KIB),
+            Placeholder::StackBytes => number(stack),
+            // It is filled in when `judge.json` is read.
+            Placeholder::Config => return None,
         }])
     }
 }
@@ -126,6 +127,11 @@ impl Program {
             command.argv.splice(main..main, ["-c".into(), script.into()]);
             command
         })
+    }
+
+    /// The class that starts it, if it runs on the JVM.
+    pub fn class(&self) -> &str {
+        &self.places.class
     }
 
     /// The folder of the copies that it was built from.

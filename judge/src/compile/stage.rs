@@ -12,7 +12,9 @@ use super::origins::Origins;
 use super::policy::{Policy, Reason, Withheld};
 use super::program::OwnSource;
 use crate::base::diagnostic::Fault;
-use crate::base::folder::{RealPath, folder_of, identity, is_binary, normalise, with_slashes};
+use crate::base::folder::{
+    RealPath, folder_of, identity, is_binary, is_litter_in_walk, normalise, with_slashes,
+};
 use crate::base::units::{MIB, show_size};
 use crate::base::{files, sys, text};
 use crate::cache::{Cache, Key, key_of};
@@ -132,13 +134,13 @@ impl<'a> Staging<'a> {
 
     /// Offers everything in `folder`, to lie in `place`.
     pub fn add_folder(&mut self, folder: &Path, place: &Path, supplied: bool) -> Result<(), Fault> {
+        // A program may use its packages, or a file that merely has the name of Cargo's folder.
+        let is_wanted = |found: &walkdir::DirEntry| {
+            let used = if found.file_type().is_dir() { "node_modules" } else { "target" };
+            !is_litter_in_walk(found) || found.file_name() == used
+        };
         let walk =
-            WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|found| {
-                let name = found.file_name().to_string_lossy();
-                found.depth() == 0
-                    || !(name.starts_with('.')
-                        || found.file_type().is_dir() && ["target", "__pycache__"].contains(&&*name))
-            });
+            WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
         for (count, found) in walk.enumerate() {
             let found = match found {
                 _ if count > MOST_FILES => return Err(self.too_large()),

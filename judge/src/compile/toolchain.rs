@@ -20,8 +20,6 @@ use crate::language::Language;
 /// A shim that has not answered after this long is waiting for something, such as a download or a prompt.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub const SYSTEM_PATH: &str = if cfg!(windows) { "" } else { "/usr/local/bin:/usr/bin:/bin" };
-
 /// What decides which version a shim starts.
 const SELECTING_VARIABLES: &[&str] = &[
     "PATH",
@@ -78,7 +76,7 @@ impl Toolchain {
                 !place.starts_with(cache.root()) && !untrusted.iter().any(|folder| place.starts_with(folder));
             return if trusted { Self::resolve(path, cache) } else { Self::installed_at(path).map(Ok) };
         }
-        let search = env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
+        let search = env::var_os("PATH").unwrap_or_else(|| sys::SYSTEM_PATH.into());
         let folders: Vec<_> = env::split_paths(&search).filter(|folder| folder.is_absolute()).collect();
         let names = [name].into_iter().chain(stand_ins(name).iter().copied());
         let candidates =

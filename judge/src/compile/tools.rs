@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::plan::SCRIPTS;
-use super::toolchain::{SYSTEM_PATH, Toolchain, missing};
+use super::toolchain::{Toolchain, missing};
 use crate::base::folder::{RealPath, folder_of};
-use crate::base::sys::PATH_SEPARATOR;
+use crate::base::sys::{PATH_SEPARATOR, SYSTEM_PATH};
 use crate::cache::Cache;
 use crate::language::{Language, Template};
 

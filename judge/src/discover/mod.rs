@@ -78,6 +78,10 @@ pub struct Broken {
 
 pub type Loaded = Result<Problem, Broken>;
 
+pub fn name_of(loaded: &Loaded) -> &str {
+    loaded.as_ref().map_or_else(|broken| &broken.name, |problem| &problem.name)
+}
+
 pub fn path_of(loaded: &Loaded) -> &Path {
     loaded.as_ref().map_or_else(|broken| &broken.path, |problem| &problem.path)
 }

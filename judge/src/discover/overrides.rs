@@ -49,8 +49,7 @@ impl Overrides {
         let comparison = &mut rules.comparison;
         comparison.mode = self.compare.unwrap_or(comparison.mode);
         comparison.ignore_case |= self.ignore_case;
-        comparison.abs_tolerance = self.tolerance.or(comparison.abs_tolerance);
-        comparison.rel_tolerance = self.tolerance.or(comparison.rel_tolerance);
+        *comparison = self.tolerance.map_or(*comparison, |tolerance| comparison.with_tolerance(tolerance));
         rules
     }
 }

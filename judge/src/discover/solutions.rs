@@ -10,7 +10,7 @@ use crate::base::folder::{self, Entry};
 use crate::base::wording::{some_of, suggestion, unique_names};
 use crate::cache::Cache;
 use crate::format::native::{sources, submissions};
-use crate::format::{Stage, archive};
+use crate::format::{KATTIS_FOLDERS, Stage, archive};
 use crate::model::{Expectation, FileKind, Problem, Solution, Source, VERDICT_FOLDERS};
 
 fn accepted(source: Source) -> Solution {
@@ -94,7 +94,12 @@ impl Found {
                 self.seen_among_solutions.push(entry.path);
             } else {
                 let known = VERDICT_FOLDERS.map(|(name, _)| name);
-                let (folders, hint) = (known.join(", "), suggestion(&entry.name, known));
+                // The name of such a folder is no slip, and `rejected` is near to `accepted`.
+                let hint = match KATTIS_FOLDERS.iter().any(|(name, ..)| *name == entry.name) {
+                    true => " Or say in submissions.yaml what these should get.".to_owned(),
+                    false => suggestion(&entry.name, known),
+                };
+                let folders = known.join(", ");
                 let why = Diagnostic::warning(format!("not judged: {}.", problem.show(&entry.path)))
                     .help(format!("Submissions belong in one of the folders {folders}.{hint}"));
                 problem.pass_over(FileKind::Solution, [entry.path], why);

@@ -30,7 +30,7 @@ pub fn nearest(problem: &Path) -> Option<PathBuf> {
 pub fn problem_of(inner: &Path) -> Option<String> {
     let inner = match inner.strip_prefix("src/bin") {
         Ok(target) => target,
-        Err(_) if inner.starts_with("src") || inner == Path::new("build.rs") => return None,
+        Err(_) if is_cargo_source(inner) => return None,
         Err(_) => inner,
     };
     let mut parts = inner.iter();
@@ -46,7 +46,7 @@ impl Tree {
                 .help("Unpack it if it is a zip, or name a single solution with -s."));
         }
         let mut all = folder::list(path)?;
-        all.retain(|entry| !is_cargo_source(entry));
+        all.retain(|entry| !is_cargo_source(entry.name.as_ref()));
         all.extend(folder::list_if_any(&path.join("src/bin"))?);
         let mut entries = BTreeMap::<_, Vec<_>>::new();
         for entry in all {
@@ -81,7 +81,7 @@ impl Tree {
 /// The `entries` of a folder. If it is a Cargo package, its bin targets stand for its `src/`.
 pub fn with_cargo_targets(path: &Path, mut entries: Vec<Entry>) -> Result<Vec<Entry>, Fault> {
     if entries.iter().any(|entry| entry.name == "Cargo.toml") {
-        entries.retain(|entry| !is_cargo_source(entry));
+        entries.retain(|entry| !is_cargo_source(entry.name.as_ref()));
         entries.extend(
             folder::list_if_any(&path.join("src"))?.into_iter().filter(|entry| entry.name == "main.rs"),
         );
@@ -90,6 +90,7 @@ pub fn with_cargo_targets(path: &Path, mut entries: Vec<Entry>) -> Result<Vec<En
     Ok(entries)
 }
 
-fn is_cargo_source(entry: &Entry) -> bool {
-    matches!(&*entry.name, "src" | "build.rs")
+/// Whether Cargo takes this path within a package for a part of the package.
+fn is_cargo_source(inner: &Path) -> bool {
+    inner.starts_with("src") || inner == Path::new("build.rs")
 }

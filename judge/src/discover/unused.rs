@@ -118,7 +118,8 @@ fn reason(problem: &Problem, path: &Path) -> UnusedReason {
     let was_built = || problem.tools().iter().any(|(_, tool)| folder::stem_of(&tool.path) == name);
     if path.is_dir() && cases::holds_programs(&name) {
         UnusedReason::Misplaced
-    } else if path.is_dir() || is_under("attachments statement statements problem_statement") {
+    } else if path.is_dir() || is_under("attachments") || layout::STATEMENT_FOLDERS.into_iter().any(is_under)
+    {
         UnusedReason::Other
     } else if settings_names::looks_like_settings(&name) || misspelling_of(&name).is_some() {
         UnusedReason::Settings

@@ -10,7 +10,8 @@ use super::{Machine, Session, is_in_ci};
 use crate::base::backend::Backend;
 use crate::base::diagnostic::Fault;
 use crate::base::files::read_up_to;
-use crate::cache::{CACHE_VARIABLE, Cache};
+use crate::base::folder::CACHE_VARIABLE;
+use crate::cache::Cache;
 use crate::compile::Precompilation;
 use crate::exec::{self, Cancel, Isolation};
 

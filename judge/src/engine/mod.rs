@@ -23,6 +23,7 @@ pub use self::pool::Slot;
 pub use self::queue::{SolutionRun, Stop};
 pub use self::session::{Machine, Session, is_in_ci};
 pub use self::toolkit::{
-    HeldInput, Objection, Toolkit, parse_spec, parse_spec_for, require_bounds, unbounded_warning,
+    HeldInput, Objection, Toolkit, cannot_build, parse_spec, parse_spec_for, recipe_spec, require_bounds,
+    unbounded_warning,
 };
 pub use crate::exec::Cancel;

@@ -114,12 +114,12 @@ impl ResultCache {
         if self.key.is_none() {
             return work();
         }
-        let Trial { problem, task, program, case, limits, overtime, .. } = *trial;
+        let Trial { problem, task, program, case, limits, award, overtime, .. } = *trial;
         let (setting, files) = describe(task, case);
         let sought = problem.jury.sought_messages();
         // Cases of the same content each have their own file among ready outputs.
         let program_key = (program.key.as_bytes(), program.output_for(case));
-        let about = (program_key, setting, sought, Limits { time: Duration::ZERO, ..limits });
+        let about = (program_key, setting, sought, award, Limits { time: Duration::ZERO, ..limits });
         let Some(untimed) = self.key_for(&about, &files) else { return work() };
         let timed = *key_of(&(untimed, limits.time, overtime)).as_bytes();
         // An inferred limit follows from these very results, so one that fits it holds whatever limit it ran under.
@@ -207,7 +207,7 @@ pub fn describe<'a>(task: &'a Task<BuiltTool>, case: &'a Case) -> (impl Serializ
     (setting, case.files().map(Path::to_owned).chain(extras).collect())
 }
 
-pub fn task_identity(task: &Task<BuiltTool>) -> impl Serialize + use<> {
+fn task_identity(task: &Task<BuiltTool>) -> impl Serialize + use<> {
     let Ok(identity) = task.try_map(&mut |_, tool| Ok::<_, std::convert::Infallible>(tool_identity(tool)));
     identity
 }

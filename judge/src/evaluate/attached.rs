@@ -25,7 +25,8 @@ pub struct Attached<'a> {
 }
 
 impl Attached<'_> {
-    /// `AC` means that it ran well. If its output is a file, that is copied to `named_output`.
+    /// `AC` means that it ran well. The memory is 0 if it ended before that could be read.
+    /// If its output is a file, that is copied to `named_output`.
     pub fn run(&self, runner: &mut Runner, named_output: &mut dyn Write) -> Result<CaseResult, Fault> {
         let (command, input) = (self.command(), self.input(runner)?);
         let of_case = self.case.and_then(|case| case.rules.files.as_deref());
@@ -40,6 +41,9 @@ impl Attached<'_> {
         }
         runner.release(worker);
         let mut result = ending::result("", &facts, &command, self.limits, self.program);
+        if facts.unmeasured {
+            result.memory_kib = 0;
+        }
         if !facts.succeeded() {
             result.detail_mut().hint = ending::blocked_by_sandbox(&facts, &runner.sandbox, self.program);
         }

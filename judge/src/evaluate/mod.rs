@@ -30,7 +30,7 @@ use crate::base::files::read_up_to;
 use crate::base::units::Limits;
 use crate::compile::Program;
 use crate::exec::{Input, Runner};
-use crate::model::{Case, CaseResult, Problem, Protocol, Task, Verdict};
+use crate::model::{Award, Case, CaseResult, Problem, Protocol, Task, Verdict};
 use crate::score::check_award;
 
 /// One of a problem's own programs, built.
@@ -55,6 +55,8 @@ pub struct Trial<'a> {
     pub program: &'a Program,
     pub case: &'a Case,
     pub limits: Limits,
+    /// What a checker may award on the case.
+    pub award: Award,
     /// The program may run this many times the time limit, to show how far over it is.
     pub overtime: f64,
     /// An interaction is recorded for its transcript, which slows it.
@@ -74,28 +76,7 @@ pub struct Held<'a> {
     pub answer: &'a [u8],
 }
 
-impl<'a> Trial<'a> {
-    pub fn new(
-        problem: &'a Problem,
-        task: &'a Task<BuiltTool>,
-        program: &'a Program,
-        case: &'a Case,
-        limits: Limits,
-    ) -> Self {
-        Self {
-            problem,
-            task,
-            program,
-            case,
-            limits,
-            overtime: 1.0,
-            record: false,
-            whole: false,
-            held: None,
-            stack: None,
-        }
-    }
-
+impl Trial<'_> {
     /// A case whose files cannot be read is a `JE`, so that the others are still judged.
     pub fn judge(&self, runner: &mut Runner) -> Result<CaseResult, Fault> {
         let mut result = match self.start(runner, |pass| pass.judge()) {
@@ -105,10 +86,7 @@ impl<'a> Trial<'a> {
             outcome => outcome?,
         };
         result.sample = self.case.sample;
-        // The job queue checks the award of a real case, which has its own place in the score tree.
-        if self.held.is_some() {
-            check_award(self.problem.scoring.default_award, &mut result);
-        }
+        check_award(self.award, &mut result);
         Ok(result)
     }
 

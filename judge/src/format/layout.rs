@@ -10,6 +10,10 @@ use crate::model::{Case, Problem};
 /// The extensions of the expected file of `NAME.in`. The first that exists is the one that counts.
 pub const EXPECTED_EXTENSIONS: [&str; 3] = ["ans", "expected", "out"];
 
+/// The folders in which packages keep their statements, those in English first.
+pub const STATEMENT_FOLDERS: [&str; 4] =
+    ["statement", "problem_statement", "statements/english", "statements"];
+
 pub struct CaseFiles {
     pub input: PathBuf,
     pub expected: PathBuf,
@@ -62,6 +66,14 @@ pub fn flat_folder(round: &Path, name: &str) -> PathBuf {
 /// The folder in which the problem's `problem.json` is, or would be.
 pub fn settings_folder(problem: &Problem) -> PathBuf {
     if problem.shares_folder { flat_folder(&problem.root, &problem.name) } else { problem.root.clone() }
+}
+
+/// Whether the judge or Cargo takes a folder of this name for something other than a problem.
+pub fn is_reserved(name: &str) -> bool {
+    role::is_case_folder(name)
+        || cases::holds_programs(name)
+        || folder::is_litter(name)
+        || matches!(name, "problems" | "src")
 }
 
 /// Refuses a name that a case written as `cases/NAME.in` would not be found under.

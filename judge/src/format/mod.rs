@@ -16,7 +16,7 @@ mod yaml;
 use std::path::Path;
 
 use self::layout::Layout;
-pub use self::submissions_yaml::kattis_code;
+pub use self::submissions_yaml::FOLDERS as KATTIS_FOLDERS;
 use crate::base::diagnostic::Fault;
 use crate::base::text;
 use crate::base::units::MIB;

@@ -11,7 +11,7 @@ use crate::base::diagnostic::Fault;
 use crate::base::folder::stays_inside;
 use crate::base::units::MIB;
 use crate::base::{files, text};
-use crate::cache::hash_file;
+use crate::cache::content_hash;
 
 /// The key under which the record holds the reference's name, in place of a file's hash.
 const REFERENCE: &str = "$reference";
@@ -129,7 +129,7 @@ impl Record {
 
 /// A file's hash as the record holds it.
 pub fn hash_of(file: &Path) -> Result<String, Fault> {
-    hash_file(file).map(short).map_err(|error| Fault::file("read", file, &error))
+    content_hash(file).map(short)
 }
 
 fn short(hash: blake3::Hash) -> String {

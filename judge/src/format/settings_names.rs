@@ -1,5 +1,7 @@
 //! The names of settings files, and what each says about the folder that it is in.
 
+use std::path::Path;
+
 use super::cms;
 use crate::format::native::role::is_among;
 use crate::language;
@@ -16,6 +18,12 @@ pub const MARKER_FOLDERS: [&str; 2] = ["cases", "submissions"];
 /// A folder that has one of these is a problem.
 pub fn markers() -> impl Iterator<Item = &'static str> {
     ["problem.json", "info.toml", cms::TOML_SETTINGS].into_iter().chain(cms::SETTINGS_FILES)
+}
+
+/// What makes `folder` one problem, whatever else it holds.
+pub fn marker_in(folder: &Path) -> Option<&'static str> {
+    let marker = markers().chain(MARKER_FOLDERS).find(|name| folder.join(name).exists());
+    marker.or_else(|| super::identify(folder).1.map(|_| "the files of a package"))
 }
 
 /// Whether a file of this name describes the problem in its folder.

@@ -8,19 +8,10 @@ use super::Stage;
 use super::yaml::Yaml;
 use crate::base::diagnostic::Fault;
 use crate::base::wording::some_of;
-use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::model::Verdict::{Ac, Tle};
 use crate::model::{
-    Bound, Expectation, Problem, Rule, Scope, Source, TimeBound, Verdict, covers, covers_case,
+    Bound, Expectation, KATTIS_CODES, Problem, Rule, Scope, Source, TimeBound, covers, covers_case,
 };
-
-/// The format has no verdict for the memory and output limits: going over them is a crash.
-const RTE: &[Verdict] = &[Re, Mle, Ole];
-const CODES: [(&str, &[Verdict]); 4] = [("AC", &[Ac]), ("WA", &[Wa]), ("TLE", &[Tle]), ("RTE", RTE)];
-
-/// What the Kattis format calls a verdict.
-pub fn kattis_code(verdict: Verdict) -> &'static str {
-    CODES.iter().find(|(_, verdicts)| verdicts.contains(&verdict)).map_or(verdict.code(), |(code, _)| code)
-}
 
 /// Each folder with the codes that it permits and requires.
 pub const FOLDERS: [(&str, &str, &str); 6] = [
@@ -174,7 +165,7 @@ fn default_rule(folder: &str) -> Rule {
         return Rule::default();
     };
     let verdicts = |codes: &str| {
-        let sets = CODES.iter().filter(|(code, _)| codes.split(' ').any(|it| it == *code));
+        let sets = KATTIS_CODES.iter().filter(|(code, _)| codes.split(' ').any(|it| it == *code));
         (!codes.is_empty()).then(|| sets.flat_map(|(_, set)| *set).copied().collect::<Vec<_>>())
     };
     Rule { permitted: verdicts(permitted), required: verdicts(required), ..Rule::default() }
@@ -252,7 +243,8 @@ fn scope(problem: &Problem, groups: &[NamedGroup], key: &str, glob: &GlobMatcher
 fn demand(yaml: &Yaml) -> Result<TimedRule, Fault> {
     let verdicts = |key| -> Result<_, Fault> {
         let Some(value) = yaml.get(key) else { return Ok(None) };
-        let sets: Result<Vec<_>, _> = value.words()?.iter().map(|code| value.pick(code, &CODES)).collect();
+        let sets: Result<Vec<_>, _> =
+            value.words()?.iter().map(|code| value.pick(code, &KATTIS_CODES)).collect();
         Ok(Some(sets?.concat()))
     };
     let score = |value: &Yaml| {

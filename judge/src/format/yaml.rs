@@ -12,7 +12,7 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
 use super::{MAX_FILE, settings_text};
 use crate::base::diagnostic::{Diagnostics, Fault, Place};
 use crate::base::text;
-use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB, show_size};
+use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB, MIN_TIME_LIMIT, show_size};
 use crate::model::Problem;
 
 #[derive(Clone, Debug)]
@@ -157,7 +157,7 @@ impl Yaml {
 
     /// A time limit in seconds.
     pub fn time(&self) -> Result<Duration, Fault> {
-        self.number(0.001, MAX_TIME_LIMIT.as_secs_f64()).map(Duration::from_secs_f64)
+        self.number(MIN_TIME_LIMIT.as_secs_f64(), MAX_TIME_LIMIT.as_secs_f64()).map(Duration::from_secs_f64)
     }
 
     /// The bytes of a limit in MiB.

@@ -17,7 +17,7 @@ pub use self::bundle_mark::{bundle_mark, bundled_from};
 pub use self::references::{Usage, python_folders, python_modules};
 pub use self::settings::FILE_NAME as SETTINGS_FILE;
 pub use self::syntax::{Syntax, public_java_type};
-pub use self::template::{Template, fill};
+pub use self::template::{Placeholder, Template, fill};
 use crate::base::diagnostic::Fault;
 use crate::base::folder::{self, Entry, RealPath, extension_of, folder_of};
 use crate::base::units::MIB;
@@ -221,6 +221,11 @@ impl Language {
         self.library.iter().cloned().chain(paths_in(words.chain(self.env.values())))
     }
 
+    /// Whether the user's flags ask for a sanitizer.
+    pub fn is_sanitized(&self) -> bool {
+        self.flags.iter().any(|flag| flag.starts_with("-fsanitize"))
+    }
+
     /// Whether a word of its command defines a macro, whose value is no file even if it looks like one.
     pub fn is_macro(&self, word: &str) -> bool {
         self.syntax == Syntax::C && word.starts_with("-D")
@@ -246,8 +251,7 @@ pub fn paths_in<'a>(words: impl Iterator<Item = &'a String>) -> impl Iterator<It
 
 /// Settings choose the commands to run, so they never come from a solutions tree or from `/tmp` itself.
 fn is_open_to_strangers(folder: &Path) -> bool {
-    folder.ends_with("solutions")
-        || folder.ends_with("submissions")
+    folder::SOLUTION_FOLDERS.iter().any(|name| folder.ends_with(name))
         || folder.metadata().is_ok_and(|found| sys::is_shared_folder(&found))
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Language, Languages, Template, fill};
+use super::{Language, Languages, Placeholder, Template, fill};
 use crate::base::diagnostic::Fault;
 use crate::base::folder::RealPath;
 use crate::base::sys;
@@ -86,7 +86,7 @@ impl Languages {
     }
 
     fn change(&mut self, name: &str, entry: LanguageSettings, folder: &Path) -> Result<(), String> {
-        let config = |name: &str| (name == "config").then(|| vec![OsString::from(folder)]);
+        let config = |name| (name == Placeholder::Config).then(|| vec![OsString::from(folder)]);
         let with_config = |word: &String| fill(word, &config).to_string_lossy().into_owned();
         let command = |key: &str, text: &str| {
             let parsed = Template::parse(text).map_err(|why| format!("\"{key}\" {why}"))?;

@@ -7,8 +7,48 @@ use serde::{Deserialize, Serialize};
 use crate::base::text::placeholders;
 use crate::base::wording::least_far;
 
-const PLACEHOLDERS: &str =
-    "sources main folder exe out class config memory_mib heap_mib young_mib stack_mib stack_kib stack_bytes";
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placeholder {
+    Sources,
+    Main,
+    Folder,
+    Exe,
+    Out,
+    Class,
+    Config,
+    MemoryMib,
+    HeapMib,
+    YoungMib,
+    StackMib,
+    StackKib,
+    StackBytes,
+    Stage,
+}
+
+/// The last is only for the judge's own commands.
+const NAMES: [(&str, Placeholder); 14] = [
+    ("sources", Placeholder::Sources),
+    ("main", Placeholder::Main),
+    ("folder", Placeholder::Folder),
+    ("exe", Placeholder::Exe),
+    ("out", Placeholder::Out),
+    ("class", Placeholder::Class),
+    ("config", Placeholder::Config),
+    ("memory_mib", Placeholder::MemoryMib),
+    ("heap_mib", Placeholder::HeapMib),
+    ("young_mib", Placeholder::YoungMib),
+    ("stack_mib", Placeholder::StackMib),
+    ("stack_kib", Placeholder::StackKib),
+    ("stack_bytes", Placeholder::StackBytes),
+    ("stage", Placeholder::Stage),
+];
+
+/// Gives the words that a placeholder stands for, or `None` to leave it as it is.
+type Values<'a> = &'a dyn Fn(Placeholder) -> Option<Vec<OsString>>;
+
+fn value_of(name: &str, values: Values<'_>) -> Option<Vec<OsString>> {
+    values(NAMES.iter().find(|(known, _)| *known == name)?.1)
+}
 
 /// A command, already split into words, so that a path with spaces stays one word. Never empty.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,11 +67,12 @@ impl Template {
         if words.is_empty() {
             return Err("is empty".to_owned());
         }
-        let is_unknown = |(_, name): &(&str, &str)| !PLACEHOLDERS.split(' ').any(|known| known == *name);
+        let known = || NAMES[..NAMES.len() - 1].iter().map(|(name, _)| *name);
+        let is_unknown = |(_, name): &(&str, &str)| !known().any(|known| known == *name);
         if let Some((_, name)) =
             words.iter().flat_map(|word| pieces(word)).find_map(|it| it.1.filter(is_unknown))
         {
-            let nearest = least_far(name, PLACEHOLDERS.split(' '));
+            let nearest = least_far(name, known());
             return Err(format!("has the unknown placeholder {{{name}}}; the nearest is {{{nearest}}}"));
         }
         Ok(Self { words })
@@ -46,10 +87,10 @@ impl Template {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    pub fn expand(&self, values: &dyn Fn(&str) -> Option<Vec<OsString>>) -> Vec<OsString> {
+    pub fn expand(&self, values: Values<'_>) -> Vec<OsString> {
         let expand = |word: &String| match pieces(word).next() {
             Some((whole, Some(("", name)))) if whole == word => {
-                values(name).unwrap_or_else(|| vec![word.into()])
+                value_of(name, values).unwrap_or_else(|| vec![word.into()])
             }
             _ => vec![fill(word, values)],
         };
@@ -58,10 +99,10 @@ impl Template {
 }
 
 /// One word with its placeholders replaced. A list is joined with spaces.
-pub fn fill(word: &str, values: &dyn Fn(&str) -> Option<Vec<OsString>>) -> OsString {
+pub fn fill(word: &str, values: Values<'_>) -> OsString {
     let mut filled = OsString::new();
     for (piece, named) in pieces(word) {
-        match named.and_then(|(before, name)| Some((before, values(name)?))) {
+        match named.and_then(|(before, name)| Some((before, value_of(name, values)?))) {
             Some((before, list)) => filled.extend([before.into(), list.join(" ".as_ref())]),
             None => filled.push(piece),
         }
@@ -86,8 +127,8 @@ mod tests {
 
     #[test]
     fn a_list_becomes_words_and_a_path_stays_one() {
-        let values = |name: &str| match name {
-            "sources" => Some(vec!["a.c".into(), "b.c".into()]),
+        let values = |name| match name {
+            Placeholder::Sources => Some(vec!["a.c".into(), "b.c".into()]),
             _ => Some(vec!["my folder/{main}".into()]),
         };
         let words = Template::parse("cc {sources} -o{exe} '${home}'").unwrap().expand(&values);

@@ -85,6 +85,11 @@ impl NewCases {
             || name.contains(&format!("/{HARDENED_IN_GROUP}"))
     }
 
+    /// The case that an input would be if `stress` saved it.
+    pub fn stress_case(&self) -> Case {
+        self.case(self.stress_prefix, PathBuf::new())
+    }
+
     /// The case that `input` would be if it were saved under `name`.
     pub fn case(&self, name: &str, input: PathBuf) -> Case {
         let matching = self.rules.iter().filter(|(prefix, _)| name.starts_with(prefix));

@@ -38,6 +38,18 @@ pub struct Comparison {
     pub dialect: Dialect,
 }
 
+impl Comparison {
+    #[inline(always)]
+    pub fn has_tolerance(&self) -> bool {
+        self.abs_tolerance.is_some() || self.rel_tolerance.is_some()
+    }
+
+    /// What `--tolerance` makes of the rules.
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
+        Self { abs_tolerance: Some(tolerance), rel_tolerance: Some(tolerance), ..self }
+    }
+}
+
 /// Refuses a tolerance that cannot have been meant.
 pub fn check_tolerance(tolerance: f64) -> Result<f64, String> {
     if !tolerance.is_finite() || tolerance < 0.0 {

@@ -3,6 +3,7 @@
 mod case;
 mod class;
 mod comparison;
+mod crash;
 mod expectation;
 mod harden;
 mod list;
@@ -17,6 +18,7 @@ mod verdict;
 pub use case::*;
 pub use class::*;
 pub use comparison::*;
+pub use crash::*;
 pub use expectation::*;
 pub use harden::*;
 pub use list::*;

@@ -1,5 +1,7 @@
 //! The one type that every format loads into.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,7 +27,7 @@ pub struct Problem {
     pub root: PathBuf,
     /// Other problems have the same `root`, as in a flat round.
     pub shares_folder: bool,
-    /// This is for reports only. What a format implies is in the other fields.
+    /// No verdict depends on this. What a format implies is in the other fields.
     pub format: Format,
     pub task: Task,
     pub limits: Limits,
@@ -154,6 +156,23 @@ impl Problem {
         let usual = usual.into_iter().filter(|name| !name.contains('/'));
         let named = [format!("{case}.{}", self.new_cases.expected_extension)].into_iter().chain(usual);
         short.into_iter().chain(named.map(PathBuf::from))
+    }
+
+    /// The names of the cases that a recipe calls for, and that are not there.
+    pub fn unwritten_cases(&self) -> Vec<&String> {
+        let written = LazyCell::new(|| self.cases.iter().map(|case| &case.name).collect::<HashSet<_>>());
+        self.generation
+            .recipes
+            .iter()
+            .map(|recipe| &recipe.case)
+            .filter(|name| !written.contains(name))
+            .collect()
+    }
+
+    /// The indexes of the cases, other than samples, that are in no group.
+    pub fn ungrouped_cases(&self) -> Vec<usize> {
+        let grouped: HashSet<_> = self.scoring.subtasks().flat_map(|it| self.scoring.cases_of(it)).collect();
+        (0..self.cases.len()).filter(|case| !self.cases[*case].sample && !grouped.contains(case)).collect()
     }
 
     /// The chosen solutions that are meant to pass.

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Class, Verdict};
+use super::{Class, Crash, Verdict};
 use crate::base::backend::Backend;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Status};
 pub use crate::base::text::{Excerpt, Line};
@@ -255,11 +255,6 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    /// Whether it is `AC`, and not with an award of zero.
-    pub fn is_accepted_above_zero(&self) -> bool {
-        self.verdict == Verdict::Ac && !matches!(self.credit, Some(Credit::Points(0.0) | Credit::Share(0.0)))
-    }
-
     /// A result with nothing measured.
     pub fn new(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
         Self { name: name.to_owned(), verdict, message: message.into(), ..Self::default() }
@@ -345,28 +340,6 @@ pub enum Side {
     /// Scripts know only two sides.
     #[serde(rename(serialize = "interactor"))]
     Manager,
-}
-
-/// Where and why a program crashed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Crash {
-    pub cause: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub stack_overflow: bool,
-    pub file: Option<String>,
-    pub line: Option<u64>,
-    /// The text of that line.
-    pub code: Option<String>,
-    /// The solution's own lines that led there, innermost first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub callers: Vec<Caller>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Caller {
-    pub file: String,
-    pub line: u64,
-    pub code: String,
 }
 
 /// What happens while judging, for live progress. Indexes count within the call and the problem.

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+/// The most points that a settings file may give to a case or a group.
+pub const MAX_POINTS: f64 = 1e9;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
     /// The root comes first, and every group comes before its children. A plain problem has none.

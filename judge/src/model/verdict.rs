@@ -22,7 +22,18 @@ pub enum Verdict {
     Skip,
 }
 
+/// What the Kattis format calls verdicts. There, going over the memory or output limit is a crash.
+pub const KATTIS_CODES: [(&str, &[Verdict]); 4] = [
+    ("AC", &[Verdict::Ac]),
+    ("WA", &[Verdict::Wa]),
+    ("TLE", &[Verdict::Tle]),
+    ("RTE", &[Verdict::Re, Verdict::Mle, Verdict::Ole]),
+];
+
 impl Verdict {
+    pub fn kattis_code(self) -> &'static str {
+        KATTIS_CODES.iter().find(|(_, all)| all.contains(&self)).map_or(self.code(), |(code, _)| code)
+    }
     pub fn code(self) -> &'static str {
         match self {
             Self::Ac => "AC",

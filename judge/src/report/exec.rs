@@ -23,9 +23,7 @@ pub fn print_ending(source: &str, result: &CaseResult, log: &str) {
         console.print(&failure::explain(result, console.width, true));
         console.print(&failure::warnings(log, console.width));
     }
-    super::print_aside(&format!(
-        "time {}, memory {}",
-        show_millis(result.cpu_ms),
-        wording::memory(result.memory_kib)
-    ));
+    let memory =
+        if result.memory_kib == 0 { "not measured".to_owned() } else { wording::memory(result.memory_kib) };
+    super::print_aside(&format!("time {}, memory {memory}", show_millis(result.cpu_ms)));
 }

@@ -76,7 +76,7 @@ pub fn print_raw(bytes: &[u8]) -> Result<(), Fault> {
 }
 
 /// A reader that has had enough is no fault.
-pub fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 

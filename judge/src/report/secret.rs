@@ -6,9 +6,20 @@ use crate::model::{CaseResult, Crash, Detail, ProblemResult, Report};
 const HIDDEN: &str = "(hidden by --hide-secret)";
 
 /// A crash's cause is the program's own text, and may quote the case. So only these words are taken from it.
-const CRASH_KINDS: &str = "stack overflow, index out of range, division by zero, a null pointer was used, \
-    a bad memory access, memory was used after its life had ended, an element was taken from an empty container, \
-    the standard library was misused, failed assertion, it called abort, signed integer overflow, \
+const OWN_KINDS: [&str; 11] = [
+    Crash::STACK_OVERFLOW,
+    Crash::OUT_OF_RANGE,
+    Crash::DIVISION_BY_ZERO,
+    Crash::NULL_POINTER,
+    Crash::BAD_ACCESS,
+    Crash::USE_AFTER_FREE,
+    Crash::EMPTY_CONTAINER,
+    Crash::LIBRARY_MISUSE,
+    Crash::ASSERTION,
+    Crash::ABORT,
+    Crash::ILLEGAL_INSTRUCTION,
+];
+const RUNTIME_KINDS: &str = "signed integer overflow, \
     ZeroDivisionError, IndexError, KeyError, ValueError, TypeError, UnboundLocalError, NameError, AttributeError, \
     EOFError, AssertionError, OverflowError, OutOfMemoryError, MemoryError, ModuleNotFoundError, ImportError, \
     FileNotFoundError, StopIteration, RuntimeError, ReferenceError, RangeError, SyntaxError, NoMethodError, \
@@ -63,7 +74,8 @@ fn restore_crashes(concealed: &mut ProblemResult, whole: &ProblemResult) {
 
 /// The kind that the cause names first.
 fn kind_of(cause: &str) -> &'static str {
-    let found = CRASH_KINDS.split(", ").filter_map(|kind| Some((cause.find(kind)?, kind)));
+    let kinds = OWN_KINDS.into_iter().chain(RUNTIME_KINDS.split(", "));
+    let found = kinds.filter_map(|kind| Some((cause.find(kind)?, kind)));
     match found.min().map(|(_, kind)| kind) {
         Some("with overflow") => "arithmetic overflow",
         kind => kind.unwrap_or("an uncaught exception, or another crash"),

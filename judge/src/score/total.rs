@@ -11,15 +11,8 @@ use crate::model::{
 pub type Graded = (Verdict, f64);
 
 /// The worst verdict comes first.
-const CODES: [(Verdict, &str); 7] = [
-    (Verdict::Je, "JE"),
-    (Verdict::Re, "RTE"),
-    (Verdict::Mle, "MLE"),
-    (Verdict::Tle, "TLE"),
-    (Verdict::Ole, "OLE"),
-    (Verdict::Wa, "WA"),
-    (Verdict::Ac, "AC"),
-];
+const SEVERITY: [Verdict; 7] =
+    [Verdict::Je, Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa, Verdict::Ac];
 
 #[derive(Debug, Default)]
 pub struct Total {
@@ -139,7 +132,9 @@ pub fn group_verdict(flags: GraderFlags, marks: &[Graded]) -> Verdict {
         _ if flags.accept_if_any_accepted && verdicts().any(|verdict| verdict == Verdict::Ac) => None,
         VerdictMode::AlwaysAccept => None,
         VerdictMode::FirstError => errors.next(),
-        VerdictMode::WorstError => errors.min_by_key(|error| CODES.iter().position(|code| code.0 == *error)),
+        VerdictMode::WorstError => {
+            errors.min_by_key(|error| SEVERITY.iter().position(|known| known == error))
+        }
     };
     error.unwrap_or(Verdict::Ac)
 }
@@ -188,13 +183,8 @@ fn within_range(scoring: &Scoring, group: &Group, (verdict, score): Graded) -> R
 }
 
 fn ask_grader(ask: AskGrader<'_>, args: &[String], marks: &[Graded], group: &Group) -> Result<Graded, Fault> {
-    let code = |verdict| match verdict {
-        // A grader knows only the four verdicts of the format.
-        Verdict::Mle | Verdict::Ole => "RTE",
-        _ => CODES.iter().find(|code| code.0 == verdict).map_or("JE", |code| code.1),
-    };
     let input: String =
-        marks.iter().map(|&(verdict, score)| format!("{} {score}\n", code(verdict))).collect();
+        marks.iter().map(|&(verdict, score)| format!("{} {score}\n", verdict.kattis_code())).collect();
     let reply = ask(args, &input)?;
     read_reply(&reply).ok_or_else(|| {
         let start: String = reply.trim().chars().take(60).collect();
@@ -207,6 +197,10 @@ fn ask_grader(ask: AskGrader<'_>, args: &[String], marks: &[Graded], group: &Gro
 
 pub fn read_reply(reply: &str) -> Option<Graded> {
     let [code, score] = reply.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-    let verdict = CODES.iter().find(|known| known.1 == code && known.0 != Verdict::Je)?.0;
+    // A grader may also name the limit that was broken.
+    let is_named = |verdict: &Verdict| {
+        verdict.kattis_code() == code || *verdict != Verdict::Re && verdict.code() == code
+    };
+    let verdict = SEVERITY[1..].iter().copied().find(is_named)?;
     Some((verdict, score.parse().ok().filter(|score: &f64| score.is_finite())?))
 }

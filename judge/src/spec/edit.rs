@@ -44,6 +44,15 @@ pub fn steps_down(old: i128, floor: i128) -> impl Iterator<Item = i128> {
     sizes.filter(move |&new| floor <= new && new < size).map(move |new| new * old.signum())
 }
 
+/// Gives each of `numbers` the value nearest to zero that keeps their order and their signs.
+pub fn ranks(mut numbers: Vec<i128>) -> impl Fn(i128) -> i128 {
+    numbers.push(0);
+    numbers.sort_unstable();
+    numbers.dedup();
+    let position = move |number| numbers.partition_point(|&other| other < number) as i128;
+    move |number| position(number) - position(0)
+}
+
 impl Spec {
     /// The early lists remove items, and the later ones lower values. Each starts with its boldest edit.
     pub fn edits<'a>(
@@ -107,12 +116,9 @@ impl Spec {
             Change::Rank(sites) => {
                 let mut chosen: Vec<_> =
                     parts.tokens.iter_mut().filter(|(at, _)| sites.contains(&at.0)).map(|it| it.1).collect();
-                let mut numbers: Vec<_> = chosen.iter().filter_map(|value| value.int()).chain([0]).collect();
-                numbers.sort_unstable();
-                numbers.dedup();
-                let rank = |number: i128| numbers.partition_point(|&other| other < number) as i128;
+                let rank = ranks(chosen.iter().filter_map(|value| value.int()).collect());
                 for value in &mut chosen {
-                    value.int().into_iter().for_each(|number| **value = Value::Int(rank(number) - rank(0)));
+                    value.int().into_iter().for_each(|number| **value = Value::Int(rank(number)));
                 }
             }
             Change::Set(at, new, with_equals) => {

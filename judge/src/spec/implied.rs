@@ -182,11 +182,7 @@ impl Spec {
             .collect::<Vec<_>>()
         {
             let (each, total, term) = (ranges[feed.term], Expr::Leaf(feed.total), Expr::Leaf(feed.term));
-            let about =
-                |check: &&Check| check.rule.operands.iter().any(|it| it.leaves().contains(&&feed.total));
-            let Some(origin) = self.checks.iter().find(about).map(|check| check.rule.origin) else {
-                continue;
-            };
+            let Some(origin) = self.origin_of_total(feed.total) else { continue };
             let at = (self.sites[feed.site].block, self.sites[feed.site].order);
             let is_rising =
                 self.feeds.iter().all(|other| other.total != feed.total || ranges[other.term].least >= 0);

@@ -31,7 +31,7 @@ mod walk;
 use std::collections::BTreeMap;
 
 use self::bounds::Range;
-pub use self::edit::steps_down;
+pub use self::edit::{ranks, steps_down};
 use self::expr::{Expr, Value};
 pub use self::graph::is_acyclic;
 use self::lookahead::Lookahead;
@@ -39,7 +39,7 @@ use self::lookahead::Lookahead;
 pub use self::random::Random;
 pub use self::script::python_validator;
 pub use self::style::{Constants, Search};
-use self::syntax::{Fold, Measure, Name, Rule, Type};
+use self::syntax::{Fold, Measure, Name, Rule, Test, Type};
 use crate::base::diagnostic::{Fault, Place};
 
 pub const FILE_NAME: &str = "input.spec";
@@ -101,6 +101,33 @@ impl Spec {
     /// The innermost array or repeat that `block` is or lies in.
     fn loop_of(&self, block: usize) -> Option<usize> {
         self.around(block).find(|&it| self.blocks[it].is_loop)
+    }
+
+    /// The symbols whose values explain why `check` is broken, the latest first.
+    fn shown_symbols(&self, check: &Check) -> Vec<usize> {
+        let is_set = |symbol| self.feeds.iter().any(|feed| feed.total == symbol && feed.fold == Fold::Set);
+        let mut symbols: Vec<_> = check.rule.operands.iter().flat_map(Expr::leaves).copied().collect();
+        symbols.retain(|&symbol| !is_set(symbol));
+        symbols.sort_by_key(|&symbol| (std::cmp::Reverse(self.symbols[symbol].order), symbol));
+        symbols.dedup();
+        symbols
+    }
+
+    /// Where the first rule about a running total was written.
+    fn origin_of_total(&self, total: usize) -> Option<usize> {
+        let mut rules = self.checks.iter().map(|check| &check.rule);
+        rules
+            .find(|rule| rule.operands.iter().any(|it| it.leaves().contains(&&total)))
+            .map(|rule| rule.origin)
+    }
+
+    /// The rules about graphs that are whole once `block` has ended.
+    fn graphs_ending(&self, block: usize) -> impl Iterator<Item = (&Check, graph::GraphKind)> {
+        let checks = self.checks.iter().filter(move |_| !self.blocks[block].resets.is_empty());
+        checks.filter_map(move |check| match check.rule.test {
+            Test::Graph(kind) if self.loop_of(check.block) == Some(block) => Some((check, kind)),
+            _ => None,
+        })
     }
 }
 

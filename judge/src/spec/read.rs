@@ -285,15 +285,8 @@ impl<'s> Source<'s> for Reader<'_> {
     }
 
     fn broken(&mut self, state: &State<'s>, Broken { check, why }: Broken<'s>) -> Stop {
-        let (spec, mut symbols) =
-            (state.spec, check.rule.operands.iter().flat_map(Expr::leaves).collect::<Vec<_>>());
-        symbols.sort_by_key(|&&symbol| (std::cmp::Reverse(spec.symbols[symbol].order), symbol));
-        symbols.dedup();
-        let is_set = |symbol: usize| {
-            spec.feeds.iter().any(|feed| feed.total == symbol && feed.fold == super::Fold::Set)
-        };
-        let facts = symbols.into_iter().filter(|&&symbol| !is_set(symbol));
-        let facts = facts.filter_map(|&symbol| {
+        let spec = state.spec;
+        let facts = spec.shown_symbols(check).into_iter().filter_map(|symbol| {
             Some(format!("{} is {}", spec.symbols[symbol].shown, state.values[symbol].as_ref()?))
         });
         let facts = facts.collect::<Vec<_>>().join(" and ");

@@ -84,11 +84,9 @@ impl<'s> Writer<'s> {
             self.line(format!("v{} = 1", block.index));
             self.round(id);
         }
-        for check in spec.checks.iter().filter(|_| !block.resets.is_empty()) {
-            if matches!(check.rule.test, Test::Graph(_)) && spec.loop_of(check.block) == Some(id) {
-                let vertices = expression(&check.rule.operands[2]);
-                self.require(format!("graph{}.is_whole({vertices})", check.memory), check);
-            }
+        for (check, _) in spec.graphs_ending(id) {
+            let vertices = expression(&check.rule.operands[2]);
+            self.require(format!("graph{}.is_whole({vertices})", check.memory), check);
         }
         block.checks.iter().for_each(|&check| self.check(&spec.checks[check]));
     }
@@ -228,11 +226,7 @@ impl<'s> Writer<'s> {
 
     fn require(&mut self, condition: String, check: &Check) {
         let spec = self.spec;
-        let mut symbols: Vec<_> = check.rule.operands.iter().flat_map(Expr::leaves).copied().collect();
-        symbols
-            .retain(|&symbol| !spec.feeds.iter().any(|feed| feed.total == symbol && feed.fold == Fold::Set));
-        symbols.sort_by_key(|&symbol| (std::cmp::Reverse(spec.symbols[symbol].order), symbol));
-        symbols.dedup();
+        let symbols = spec.shown_symbols(check);
         let facts = list(&symbols, |&symbol| format!("({}, v{symbol})", text(&spec.symbols[symbol].shown)));
         let rule = text(&cite(&spec.origins[check.rule.origin]));
         self.under(format!("if not {condition}"), |it| it.line(format!("broken({rule}, {facts})")));

@@ -187,10 +187,8 @@ impl<'s> State<'s> {
         if block.is_loop {
             self.rounds[block.depth - 1] = 0;
         }
-        for check in spec.checks.iter().filter(|_| !block.resets.is_empty()) {
-            if let Test::Graph(kind) = check.rule.test
-                && spec.loop_of(check.block) == Some(id)
-                && let Some(size) = self.counts(&check.rule.operands[2..])
+        for (check, kind) in spec.graphs_ending(id) {
+            if let Some(size) = self.counts(&check.rule.operands[2..])
                 && let why @ Some(_) = self.memory[check.memory].graph.final_objection(kind, size[0])
             {
                 return Err(Broken { check, why });

@@ -59,6 +59,7 @@ fn a_folder_and_a_ready_executable_are_solutions() {
     desk.write("solutions/p/folder/solve.rs", format!("mod a;\n{}", printing("a::THREE")));
     desk.write("solutions/p/folder/a.rs", "pub const THREE: &str = include_str!(\"three.txt\");");
     desk.write("solutions/p/folder/three.txt", "3");
+    desk.write("solutions/p/folder/__MACOSX/old.rs", "fn main() {}\n");
     desk.executable("solutions/p/ready", "#!/usr/bin/env sh\r\necho 3\n");
     let run = desk.json("problems/p").exits(0);
     assert_eq!([run.verdicts("folder"), run.verdicts("ready")], ["AC", "AC"]);

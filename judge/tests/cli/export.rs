@@ -260,6 +260,24 @@ fn what_cannot_be_carried_over_is_an_error() {
 }
 
 #[test]
+fn cases_that_are_compared_in_two_ways_are_refused_until_one_is_named() {
+    needs!("python3");
+    let desk = Desk::new();
+    let saved = r#"{"name": "a", "srcPath": "a.py", "tests": [{"input": "1\n", "output": "2\n"}]}"#;
+    desk.write("p/a.py", DOUBLE).write("p/.cph/.a.py_0f.prob", saved).case("p/a_1", "2\n", "4\n");
+    refuses(&desk, "", "compares cph/1 and a_1 by different rules");
+    desk.write("p/problem.json", r#"{"compare": {"mode": "tokens"}}"#).judge("export p -o out/p").exits(0);
+}
+
+#[test]
+fn a_java_checker_is_started_by_the_class_that_it_has() {
+    needs!("python3", "javac");
+    let desk = Desk::new();
+    doubling(&desk).write("p/checker.java", "class Check { public static void main(String[] a) {} }\n");
+    desk.judge("export p -o out").exits(0);
+}
+
+#[test]
 fn a_package_that_judges_otherwise_is_not_written() {
     needs!("python3", "gcc");
     let desk = Desk::new();

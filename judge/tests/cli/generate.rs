@@ -260,6 +260,21 @@ fn accepted_solutions_that_disagree_stop_it() {
 }
 
 #[test]
+fn a_solution_that_earns_only_a_part_neither_writes_nor_confirms_an_answer() {
+    needs!("python3");
+    let checker = "import sys\nif 'half' in open(sys.argv[2]).read():\n    \
+        print('points 0.5', file=sys.stderr)\n    sys.exit(7)\n";
+    let desk = Desk::new();
+    desk.case("p/sample/1", "1\n", "2\n").write("p/2.in", "2\n").write("p/checker.py", checker);
+    desk.write("p/submissions/accepted/b.py", "print('half')\n")
+        .judge("gen p")
+        .exits(2)
+        .says("b.py gets WA on sample/1");
+    desk.write("p/submissions/accepted/a.py", DOUBLE).judge("gen p").exits(2).says("disagree on 2");
+    assert!(!desk.path("p/2.out").exists());
+}
+
+#[test]
 fn a_submitted_solution_does_not_write_the_answers_of_a_problem_that_has_its_own() {
     let desk = Desk::new();
     desk.write(".git/HEAD", "").write("problems/p/1.in", "3\n").executable("solutions/p/aaron", SHELL_SQUARE);

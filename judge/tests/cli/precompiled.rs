@@ -133,4 +133,6 @@ fn nothing_is_made_after_a_call_in_ci_or_beside_another_background_process() {
     (3..=4).for_each(|edit| judge(edit, &[]));
     drop(lock);
     assert!(cached(desk.settle(), "stdc++.h.gch").is_empty());
+    (5..=6).for_each(|edit| judge(edit, &[("CI", "false")]));
+    assert_eq!(cached(desk.settle(), "stdc++.h.gch").len(), 1);
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::{Desk, Run, needs};
+use crate::support::{Desk, Run, needs, testdata};
 
 const DOUBLE: &str = "print(2 * int(input()))\n";
 
@@ -198,6 +198,14 @@ fn the_skeletons_work_and_pass_no_wrong_answer() {
         new(&desk, &format!("q --with interactor -l {language}")).exits(0);
         assert_eq!(desk.json("q").exits(1).verdicts("guess.py"), "AC WA");
     }
+}
+
+#[test]
+fn no_flat_round_begins_inside_a_package() {
+    let desk = Desk::new();
+    desk.copy(testdata("packages/polygon-standard"), "p");
+    new(&desk, "p/a --flat -l py").exits(2).says("p is one problem");
+    assert!(!desk.path("p/a.py").exists());
 }
 
 #[test]

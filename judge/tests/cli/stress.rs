@@ -145,7 +145,7 @@ fn a_failing_generator_reference_or_input_is_status_2() {
     desk.write("p/validator.rs", reading("assert!(!twins);"));
     desk.judge("stress p --seed 8 --gen 'gen.rs {seed} 9'")
         .exits(2)
-        .says("seed 15, the generator p/gen.rs printed an invalid");
+        .says("seed 15, the input from the generator p/gen.rs is invalid");
     assert!(!desk.path("p/cases").exists());
 }
 
@@ -193,6 +193,13 @@ fn an_input_is_judged_by_the_rules_of_the_place_where_it_is_saved() {
         .exits(1)
         .says("saved as secret/stress-1");
     desk.judge("p -s loud.py -c secret/stress-1").exits(1);
+
+    std::fs::rename(desk.path("p/data/secret/testdata.yaml"), desk.path("p/data/sample/testdata.yaml"))
+        .unwrap();
+    desk.write("p/data/sample/1.in", "3\n4 5 6\n")
+        .judge("stress p -s loud.py -c sample/1")
+        .exits(1)
+        .says("sample/1 has settings that");
 }
 
 #[test]
@@ -205,5 +212,5 @@ fn a_validator_that_runs_out_of_time_does_not_blame_the_generator() {
         .write("a.py", "print(1)\n")
         .write("gen.py", "print(2)\n");
     let run = desk.judge("stress p -s a.py --gen gen.py --runs 1").exits(2).says("could not be validated");
-    assert!(!run.stderr.contains("invalid input"));
+    assert!(!run.stderr.contains("is invalid"));
 }

@@ -130,6 +130,19 @@ fn weak_spots_are_warned_of() {
 }
 
 #[test]
+fn junk_is_not_held_against_a_validator_beside_one_that_cannot_be_run() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "limits: {time_limit: 5}\n").write("p/input_validators/v.py", "exit(42)\n");
+    desk.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+    desk.write("p/submissions/accepted/a.py", "print(1)\n");
+    let is_blamed = || warnings(&desk.json("verify p").exits(0)).contains("accepts junk");
+    assert!(is_blamed());
+    desk.write("p/input_validators/format.ctd", "INT(1, 9) NEWLINE\n");
+    assert!(!is_blamed());
+}
+
+#[test]
 fn a_tight_time_limit_gets_advice() {
     needs!("python3");
     let desk = sound();

@@ -17,6 +17,8 @@ pub const END_OF_INPUT: &str = "Ctrl-D";
 pub const EMPTY_FILE: &str = "/dev/null";
 /// What stands between the folders of `PATH`.
 pub const PATH_SEPARATOR: char = ':';
+/// The `PATH` that programs get.
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// What may follow a command's name in the name of its file.
 pub const PROGRAM_ENDINGS: &[&str] = &[];
 
@@ -117,8 +119,11 @@ pub fn size_on_disk(file: &Metadata) -> u64 {
 
 /// The bytes that are left on the disk that holds `path`, if it has a size.
 pub fn free_space(path: &Path) -> Option<u64> {
-    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
-    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+    free_space_on(rustix::fs::statvfs(path).ok()?)
+}
+
+pub fn free_space_on(disk: rustix::fs::StatVfs) -> Option<u64> {
+    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
 /// The user's home folder. Without `HOME`, `std` asks glibc, which may load a shared library for the answer.

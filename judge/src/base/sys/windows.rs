@@ -19,6 +19,8 @@ use crate::base::folder::{folder_of, from_variable, has_extension};
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 pub const EMPTY_FILE: &str = "NUL";
 pub const PATH_SEPARATOR: char = ';';
+/// Toolchains have no usual folder here.
+pub const SYSTEM_PATH: &str = "";
 pub const PROGRAM_ENDINGS: &[&str] = &[".exe", ".bat", ".cmd"];
 
 /// `dunce` takes the prefix off a drive's path, but not off that of a network share.

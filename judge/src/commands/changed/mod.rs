@@ -8,17 +8,14 @@ use std::path::{Path, PathBuf};
 
 use self::git::Checkout;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::folder::{self, identity, located};
+use crate::base::folder::{self, SOLUTION_FOLDERS, identity, located};
 use crate::cache::Cache;
 use crate::compile::Inputs;
-use crate::discover::{Broken, Loaded, SolutionChoice, locate, path_of, tree};
+use crate::discover::{Broken, Loaded, SolutionChoice, locate, name_of, path_of, tree};
 use crate::engine::dependencies;
 use crate::format::native::sources::{self, ProgramKind};
-use crate::language::Languages;
+use crate::language::{Languages, SETTINGS_FILE};
 use crate::model::{Problem, Purpose, Solution};
-
-/// The folders in which a problem keeps its own solutions.
-const OWN_TREES: [&str; 2] = ["solutions", "submissions"];
 
 /// The files that were added, edited or removed, as absolute paths.
 pub struct ChangedFiles {
@@ -118,7 +115,7 @@ impl ChangedFiles {
         let nearby = folder::parents(&problem.path).map(|parent| parent.join("solutions"));
         problem.passing().next().is_none()
             && (choice.tree.clone().into_iter().chain(nearby).any(|tree| has_lost(tree, true))
-                || OWN_TREES.iter().any(|own| has_lost(problem.path.join(own), false)))
+                || SOLUTION_FOLDERS.iter().any(|own| has_lost(problem.path.join(own), false)))
     }
 
     /// Whether the change can affect all solutions of the problem. A file that was removed is in no list of
@@ -129,7 +126,7 @@ impl ChangedFiles {
             problem.solutions.iter().map(|solution| located(&solution.source.path)).collect();
         let is_judged_by = |file: &Path| {
             let inner = file.strip_prefix(&root).unwrap_or(file);
-            let is_filed = OWN_TREES.iter().any(|folder| inner.starts_with(folder));
+            let is_filed = SOLUTION_FOLDERS.iter().any(|folder| inner.starts_with(folder));
             // An inferred limit may have followed from a submission that is gone.
             let was_timed =
                 problem.limit_rules.infers_time() && inner.starts_with("submissions") && !file.exists();
@@ -156,7 +153,7 @@ impl ChangedFiles {
         !broken.path.is_dir()
             || !choice.files.is_empty()
             || self.under(&root).next().is_some()
-            || root.ancestors().any(|folder| self.files.contains(&folder.join("judge.json")))
+            || root.ancestors().any(|folder| self.files.contains(&folder.join(SETTINGS_FILE)))
             || choice.tree_for(&broken.path).is_some_and(has_changed_solution)
     }
 
@@ -165,8 +162,8 @@ impl ChangedFiles {
         let (Some(first), []) = (problems.first().map(path_of), &choice.files[..]) else { return Vec::new() };
         let loaded = || problems.iter().flatten();
         let languages = Languages::for_browsing(first);
-        let own =
-            loaded().flat_map(|problem| OWN_TREES.map(|tree| (problem.path.join(tree), Some(&problem.name))));
+        let own = loaded()
+            .flat_map(|problem| SOLUTION_FOLDERS.map(|tree| (problem.path.join(tree), Some(&problem.name))));
         let all_trees = trees(problems, choice).into_iter().map(|tree| (tree, None)).chain(own);
         let used = std::cell::LazyCell::new(|| {
             let mut inputs = Inputs::default();
@@ -179,9 +176,8 @@ impl ChangedFiles {
             inputs.files
         });
         let names = std::cell::LazyCell::new(|| {
-            let given =
-                problems.iter().map(|problem| problem.as_ref().map_or_else(|it| &it.name, |it| &it.name));
-            given.cloned().chain(locate::neighbours(first, choice)).collect::<Vec<_>>()
+            let given = problems.iter().map(|problem| name_of(problem).to_owned());
+            given.chain(locate::neighbours(first, choice)).collect::<Vec<_>>()
         });
 
         let mut faults = Vec::new();

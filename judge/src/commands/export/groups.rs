@@ -55,9 +55,7 @@ pub fn parts(problem: &Problem) -> Vec<Part> {
             Part { cases, max, is_sum, ..whole.clone() }
         }));
     }
-    let is_left =
-        |case: &usize| !problem.cases[*case].sample && parts.iter().all(|it| !it.cases.contains(case));
-    let cases: Vec<_> = (0..problem.cases.len()).filter(is_left).collect();
+    let cases = problem.ungrouped_cases();
     let rest =
         Part { name: "ungrouped".into(), subtask: 0, cases, max: 0.0, is_sum: false, requires: Vec::new() };
     parts.extend(Some(rest).filter(|rest| !rest.cases.is_empty()));

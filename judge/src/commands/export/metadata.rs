@@ -6,8 +6,9 @@ use super::package::{Package, quoted};
 use super::statement::Names;
 use super::tools::Checking;
 use crate::base::diagnostic::Fault;
+use crate::base::folder::size_of_files;
 use crate::base::units::{KIB, MIB};
-use crate::cache::hash_file;
+use crate::cache::content_hash;
 use crate::engine::Toolkit;
 
 /// Judges refuse a longer source, unless the package allows it.
@@ -63,17 +64,13 @@ pub fn write(
 
 fn longest_submission(package: &Package) -> u64 {
     let submissions = WalkDir::new(package.root.join("submissions")).min_depth(2).max_depth(2);
-    let size = |path: &std::path::Path| {
-        let files = WalkDir::new(path).into_iter().flatten().filter_map(|file| file.metadata().ok());
-        files.filter(|file| file.is_file()).map(|file| file.len()).sum()
-    };
-    submissions.into_iter().flatten().map(|entry| size(entry.path())).max().unwrap_or(0)
+    submissions.into_iter().flatten().map(|entry| size_of_files(entry.path())).max().unwrap_or(0)
 }
 
 /// An archive updates the problem that has the same one, so it rests on what seldom changes.
 fn uuid(toolkit: &Toolkit<'_>) -> Result<String, Fault> {
     let (problem, input) = (toolkit.problem, &toolkit.cases()[0].input);
-    let first = hash_file(input).map_err(|error| Fault::file("read", input, &error))?;
+    let first = content_hash(input)?;
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     let hex = blake3::keyed_hash(first.as_bytes(), title.as_bytes()).to_hex();
     Ok(format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]))

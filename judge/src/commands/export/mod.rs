@@ -20,7 +20,7 @@ use crate::base::shell;
 use crate::discover::Request;
 use crate::engine::{Machine, Session, Stop, Toolkit};
 use crate::format;
-use crate::model::{FileKind, Format, Io, Problem, Protocol, Task};
+use crate::model::{Case, FileKind, Format, Io, Problem, Protocol, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Version {
@@ -76,6 +76,17 @@ fn refuse_what_is_lost(problem: &Problem) -> Result<(), Fault> {
     if problem.cases.is_empty() {
         return Err(format::no_cases(problem));
     }
+    let is_compared_apart = |case: &Case| case.rules.comparison != problem.cases[0].rules.comparison;
+    if let Some(other) = problem.cases.iter().find(|case| problem.task.compares() && is_compared_apart(case))
+    {
+        let (first, other) = (&problem.cases[0].name, &other.name);
+        let why = format!(
+            "{path} compares {first} and {other} by different rules, but the package would have one."
+        );
+        return Err(
+            Fault::problem(why).help(r#"Name one in problem.json, such as "compare": {"mode": "tokens"}."#)
+        );
+    }
     let tools = problem.task.tools().into_iter().map(|(_, tool)| tool).chain(&problem.validation.validators);
     let foreign = [
         (problem.build.submitted.grader.is_some(), "a grader"),
@@ -106,11 +117,9 @@ fn refuse_what_is_lost(problem: &Problem) -> Result<(), Fault> {
         let help = why.help.clone().or(Some("Put it to use, or take it out of the problem.".to_owned()));
         return Err(Diagnostic { level: Level::Error, message, help, ..why.clone() }.into());
     }
-    let generation = &problem.generation;
-    let recipes = generation.recipes.iter().map(|recipe| &recipe.case);
-    let unwritten = recipes.filter(|name| problem.cases.iter().all(|case| case.name != **name));
     let unanswered = problem.cases.iter().filter(|case| case.expected.is_none() && problem.task.compares());
-    match unwritten.chain(unanswered.map(|case| &case.name)).next().filter(|_| !generation.on_demand) {
+    let mut lacking = problem.unwritten_cases().into_iter().chain(unanswered.map(|case| &case.name));
+    match lacking.next().filter(|_| !problem.generation.on_demand) {
         Some(case) => Err(Fault::problem(format!("the case {case} of {path} lacks a file."))
             .help(format!("Run `judge gen {}` to write it.", shell::path(&problem.path)))),
         None => Ok(()),

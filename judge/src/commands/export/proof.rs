@@ -9,7 +9,6 @@ use crate::base::diagnostic::{Blame, Diagnostic, Fault, Level, Status};
 use crate::base::shell;
 use crate::base::wording::first_lines;
 use crate::engine::{Machine, Options, ProblemRun, Session, Stop, Toolkit, judge_one};
-use crate::format::kattis_code;
 use crate::model::{Problem, SolutionResult, Verdict};
 use crate::score::earns;
 
@@ -106,7 +105,7 @@ fn difference(layout: &Layout, before: &SolutionResult, after: &SolutionResult) 
         let old = before.cases.get(place.case)?;
         let verdicts =
             [if place.takes_shares && earns(old) { Verdict::Ac } else { old.verdict }, case.verdict];
-        (kattis_code(verdicts[0]) != kattis_code(verdicts[1]) && !verdicts.contains(&Verdict::Skip)).then(
+        (verdicts[0].kattis_code() != verdicts[1].kattis_code() && !verdicts.contains(&Verdict::Skip)).then(
             || {
                 let why = format!(
                     "gets {} on {}, but {} in the package. {}",

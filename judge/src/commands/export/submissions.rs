@@ -9,8 +9,9 @@ use super::package::{Package, quoted, safe_name};
 use super::program;
 use crate::base::diagnostic::Fault;
 use crate::base::folder::{self, name_of, stem_of, with_slashes};
+use crate::base::wording::numbered;
 use crate::engine::Toolkit;
-use crate::format::kattis_code;
+use crate::format::KATTIS_FOLDERS;
 use crate::model::{CASE_FAILURES, Goal, Problem, Rule, Scope, Solution, SolutionResult, Verdict};
 use crate::score::earns;
 
@@ -44,7 +45,7 @@ pub fn write(
         names.push(name);
     }
     // The judge holds only the first failure against a folder, and so must the package.
-    for folder in ["wrong_answer", "time_limit_exceeded", "run_time_error"] {
+    for folder in [Verdict::Wa, Verdict::Tle, Verdict::Re].map(folder_for) {
         if !package.is_legacy() && names.iter().any(|name| name.starts_with(folder)) {
             yaml += &format!("{folder}:\n  permitted: [AC, WA, TLE, RTE]\n");
         }
@@ -56,12 +57,8 @@ pub fn write(
 }
 
 fn folder_for(verdict: Verdict) -> &'static str {
-    match kattis_code(verdict) {
-        "AC" => "accepted",
-        "TLE" => "time_limit_exceeded",
-        "RTE" => "run_time_error",
-        _ => "wrong_answer",
-    }
+    let is_its = |(_, permitted, _): &&(_, &str, _)| permitted.ends_with(verdict.kattis_code());
+    KATTIS_FOLDERS.iter().find(is_its).map_or("wrong_answer", |(name, ..)| name)
 }
 
 fn current_folder(layout: &Layout, solution: &Solution, result: &SolutionResult) -> &'static str {
@@ -143,8 +140,7 @@ fn files(
     // A Java file has to keep the name of its class, so it may need a folder.
     let is_single = matches!(&program.files[..], [file] if file.path == Path::new(&name_of(&source.path)));
     let is_single = is_single && is_free(&own);
-    let folders = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
-    let name = if is_single { own } else { { folders }.find(is_free).unwrap_or_default() };
+    let name = if is_single { own } else { numbered(stem).find(is_free).unwrap_or_default() };
     for file in &program.files {
         let inner = if is_single { String::new() } else { format!("/{}", with_slashes(&file.path)) };
         package.write(&format!("submissions/{folder}/{name}{inner}"), &file.content)?;
@@ -186,7 +182,7 @@ impl Entries {
         let cases = rule.scope.as_ref().map(|scope| glob(layout, scope)).unwrap_or_default();
         for (key, verdicts) in [("permitted", &rule.permitted), ("required", &rule.required)] {
             let Some(verdicts) = verdicts else { continue };
-            let codes = BTreeSet::from_iter(verdicts.iter().map(|&verdict| kattis_code(verdict)));
+            let codes = BTreeSet::from_iter(verdicts.iter().map(|verdict| verdict.kattis_code()));
             self.put(&cases, key, format!("[{}]", Vec::from_iter(codes).join(", ")));
         }
         if let Some(message) = &rule.message {

@@ -14,7 +14,7 @@ use crate::base::folder::{stem_of, with_slashes};
 use crate::base::{shell, text};
 use crate::compile::Gathered;
 use crate::engine::{Toolkit, parse_spec_for};
-use crate::language::{Language, Syntax, Template, fill};
+use crate::language::{Language, Placeholder, Template, fill};
 use crate::model::{Award, Comparison, Mode, SolutionResult, Tool};
 use crate::spec::python_validator;
 
@@ -88,9 +88,9 @@ fn input_validators(package: &mut Package, toolkit: &Toolkit<'_>) -> Result<(), 
 
 /// The default validator serves if it agrees. It applies a tolerance to integers too, and folds only ASCII.
 fn comparer(package: &Package, toolkit: &Toolkit<'_>, home: &str) -> Result<Checking, Fault> {
-    let Comparison { mode, ignore_case, abs_tolerance, rel_tolerance, .. } =
-        toolkit.cases()[0].rules.comparison;
-    let tolerances = abs_tolerance.or(rel_tolerance).map(|_| [abs_tolerance, rel_tolerance]);
+    let rules = toolkit.cases()[0].rules.comparison;
+    let Comparison { mode, ignore_case, abs_tolerance, rel_tolerance, .. } = rules;
+    let tolerances = rules.has_tolerance().then_some([abs_tolerance, rel_tolerance]);
     let is_ascii = |file: &Path| {
         text::open_clean(file)
             .is_ok_and(|text| text.split(b'\n').all(|line| line.is_ok_and(|it| it.is_ascii())))
@@ -147,13 +147,14 @@ impl ToolFolder<'_> {
             }
         }
         let out = format!("{role}-build");
+        let built = self.toolkit.tool(&mut self.toolkit.session.pool.slot(), role, &tool.source)?.program;
         if let Some(build) = build {
-            let values = |name: &str| value(&program, ".", &out, name);
+            let values = |name| value(&program, built.class(), ".", &out, name);
             let attempts: Vec<_> =
                 attempts(language, build).iter().map(|it| shell::join_for_unix(it.expand(&values))).collect();
             self.build += &format!("mkdir -p {out}\n{}\n", attempts.join(" ||\n    "));
         }
-        let values = |name: &str| value(&program, "{here}", &out, name);
+        let values = |name| value(&program, built.class(), "{here}", &out, name);
         let lossy = |word: OsString| word.to_string_lossy().into_owned();
         let command: Vec<_> = language.run.expand(&values).into_iter().map(lossy).collect();
         let env: BTreeMap<_, _> =
@@ -195,26 +196,23 @@ fn attempts(language: &Language, build: &Template) -> Vec<Template> {
 }
 
 /// What a placeholder of a command stands for in the folder `here`. The sizes suit the format's 2 GiB.
-fn value(program: &Gathered, here: &str, out: &str, name: &str) -> Option<Vec<OsString>> {
+fn value(program: &Gathered, class: &str, here: &str, out: &str, name: Placeholder) -> Option<Vec<OsString>> {
     let path = |path: &Path| format!("{here}/{}", with_slashes(path));
-    let stem = stem_of(&program.main);
     let word = match name {
-        "sources" => return Some(program.sources.iter().map(|source| path(source).into()).collect()),
-        "main" => path(&program.main),
-        "folder" | "stage" => here.to_owned(),
-        "out" => format!("{here}/{out}"),
-        "exe" => format!("{here}/{out}/program"),
-        "class" if program.language.syntax == Syntax::Kotlin => {
-            let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
-            format!("{}{rest}Kt", first.to_uppercase())
+        Placeholder::Sources => {
+            return Some(program.sources.iter().map(|source| path(source).into()).collect());
         }
-        "class" => stem.into_owned(),
-        "memory_mib" | "heap_mib" => "1024".to_owned(),
-        "young_mib" => "64".to_owned(),
-        "stack_mib" => "8".to_owned(),
-        "stack_kib" => "7680".to_owned(),
-        "stack_bytes" => (8 << 20).to_string(),
-        _ => return None,
+        Placeholder::Main => path(&program.main),
+        Placeholder::Folder | Placeholder::Stage => here.to_owned(),
+        Placeholder::Out => format!("{here}/{out}"),
+        Placeholder::Exe => format!("{here}/{out}/program"),
+        Placeholder::Class => class.to_owned(),
+        Placeholder::MemoryMib | Placeholder::HeapMib => "1024".to_owned(),
+        Placeholder::YoungMib => "64".to_owned(),
+        Placeholder::StackMib => "8".to_owned(),
+        Placeholder::StackKib => "7680".to_owned(),
+        Placeholder::StackBytes => (8 << 20).to_string(),
+        Placeholder::Config => return None,
     };
     Some(vec![word.into()])
 }

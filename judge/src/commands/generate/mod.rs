@@ -5,11 +5,13 @@
 mod answers;
 mod changes;
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use self::changes::Changes;
 use crate::base::diagnostic::{Diagnostics, Fault};
+use crate::base::folder::{extension_of, natural_order, with_slashes};
 use crate::base::units::count;
 use crate::engine::{Session, Toolkit};
 use crate::format::layout::{CaseFiles, EXPECTED_EXTENSIONS, Layout};
@@ -92,7 +94,7 @@ pub fn update(
         changes.apply(&problem.root)?;
     }
     let mut changes = changes.into_list();
-    changes.sort_by_cached_key(|change| order(&change.file));
+    changes.sort_by(|one, other| order(&one.file, &other.file));
     Ok(Some(Generated { changes, warnings }))
 }
 
@@ -105,8 +107,8 @@ fn files(layout: &Layout<'_>, name: &str) -> CaseFiles {
 }
 
 /// Keeps the files of a case together, with the input first, and puts 2 before 10.
-fn order(file: &Path) -> (Option<PathBuf>, usize, PathBuf, bool) {
-    let stem = file.with_extension("");
-    let is_input = file.extension().is_some_and(|extension| extension == "in");
-    (file.parent().map(Path::to_owned), stem.as_os_str().len(), stem, !is_input)
+fn order(one: &Path, other: &Path) -> Ordering {
+    let [one, other] =
+        [one, other].map(|it| (with_slashes(&it.with_extension("")), extension_of(it) != "in"));
+    natural_order(&one.0, &other.0).then(one.1.cmp(&other.1))
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::panel::Panel;
 use crate::base::diagnostic::{Diagnostics, Fault};
 use crate::base::units::MIB;
+use crate::commands::probe;
 use crate::engine::{HeldInput, Slot};
 use crate::model::{Case, Hole, HoleKind, Verdict};
 
@@ -132,12 +133,12 @@ fn flaws<'c>(
 
 fn tried<'p>(panel: &'p Panel<'_>) -> Vec<&'p Case> {
     let small = &panel.cases[..panel.cases.partition_point(|case| case.bytes <= MIB)];
-    small.iter().step_by(small.len().div_ceil(CASES_TRIED).max(1)).map(|test| &test.case).collect()
+    probe::spread(small, CASES_TRIED).map(|test| &test.case).collect()
 }
 
 pub fn checker(panel: &Panel<'_>) -> Result<Vec<Hole>, Fault> {
     let (toolkit, problem) = (panel.toolkit, panel.toolkit.problem);
-    let Some(checker) = problem.task.checkers().first().filter(|_| problem.task.has_answers()) else {
+    let Some(checker) = probe::checker(problem) else {
         return Ok(Vec::new());
     };
     // An expected file need not be in the form of an output, so a solution's output is what is damaged.
@@ -149,12 +150,7 @@ pub fn checker(panel: &Panel<'_>) -> Result<Vec<Hole>, Fault> {
     })?;
     let outputs: Vec<_> = outputs.into_iter().flatten().collect();
     let flaws = flaws(panel, &outputs, true, |slot, case, text| {
-        let result = toolkit.check_output(slot, case, &mut text.as_bytes())?;
-        Ok(if result.verdict == Verdict::Je || result.is_accepted_above_zero() {
-            result.verdict
-        } else {
-            Verdict::Wa
-        })
+        Ok(probe::verdict_on_junk(&toolkit.check_output(slot, case, &mut text.as_bytes())?))
     })?;
     let name = problem.show(&checker.source.path);
     let hole = |(damage, reply): (&str, Reply<'_>)| {
@@ -172,9 +168,8 @@ pub fn checker(panel: &Panel<'_>) -> Result<Vec<Hole>, Fault> {
 pub fn validators(panel: &Panel<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Hole>, Fault> {
     let (toolkit, validation) = (panel.toolkit, &panel.toolkit.problem.validation);
     let names: Vec<_> =
-        validation.validators.iter().map(|it| toolkit.problem.show(&it.source.path)).collect();
-    // A validator that the judge cannot run may be the one that rejects the damage.
-    if names.is_empty() || validation.is_partial {
+        probe::validators(toolkit.problem).iter().map(|it| toolkit.problem.show(&it.source.path)).collect();
+    if names.is_empty() {
         return Ok(Vec::new());
     }
     let mut inputs = Vec::new();

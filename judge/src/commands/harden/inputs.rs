@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
 use crate::base::sync::lock;
 use crate::base::units::{GIB, count};
 use crate::commands::search::{LARGEST_SAMPLE, constants, small_inputs};
-use crate::engine::{HeldInput, Slot, parse_spec, unbounded_warning};
+use crate::engine::{HeldInput, Slot, parse_spec, recipe_spec, unbounded_warning};
 use crate::model::{Case, Generator, Recipe, Source};
 use crate::spec::{Constants, Search, Spec, Text};
 
@@ -125,11 +125,7 @@ impl<'a> Inputs<'a> {
                 Generator::Program(source) if args != recipe.args => draws.push(Draw::Program(source, args)),
                 Generator::Program(_) => {}
                 Generator::Spec { rules, .. } => {
-                    let further = Text { file: &format!("the `spec` of {}", recipe.case), text: rules };
-                    draws.push(Draw::Uniform(
-                        Arc::new(parse_spec(problem, &recipe.case, Some(further))?),
-                        seed,
-                    ));
+                    draws.push(Draw::Uniform(Arc::new(recipe_spec(problem, &recipe.case, rules)?), seed));
                 }
             }
         }

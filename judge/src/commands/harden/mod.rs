@@ -22,7 +22,7 @@ use self::inputs::Inputs;
 use self::panel::{Panel, Test};
 use super::new_case::CaseStore;
 use crate::base::diagnostic::{Diagnostic, Fault, Level, Status};
-use crate::discover::{Broken, Loaded};
+use crate::discover::{Broken, Loaded, name_of, path_of};
 use crate::engine::{Session, Toolkit};
 use crate::model::{HardenEvent, HardenReport, HardenedProblem, Hole, Problem};
 
@@ -53,9 +53,9 @@ pub fn harden(
 ) -> Result<HardenReport, Fault> {
     let mut problems = Vec::new();
     for loaded in loaded {
-        let (name, path) = loaded.as_ref().map_or_else(|it| (&it.name, &it.path), |it| (&it.name, &it.path));
+        let (name, path) = (name_of(loaded), path_of(loaded));
         let mut report =
-            HardenedProblem { name: name.clone(), path: path.display().to_string(), ..Default::default() };
+            HardenedProblem { name: name.to_owned(), path: path.display().to_string(), ..Default::default() };
         report.diagnostics.extend(session.warnings().filter(|_| problems.is_empty()));
         let ended = match loaded {
             Ok(problem) => harden_problem(plan, problem, session, observer, &mut report),

@@ -117,8 +117,7 @@ impl<'a> Panel<'a> {
             }
         }
         // Where answers may be rounded, the quickest solution's could be the roughest.
-        let mut rules = cases.iter().map(|test| &test.case.rules.comparison);
-        let is_rounded = rules.any(|rules| rules.abs_tolerance.or(rules.rel_tolerance).is_some());
+        let is_rounded = cases.iter().any(|test| test.case.rules.comparison.has_tolerance());
         let is_other = |by: usize| !(panel.is_named(by) || is_rounded && panel.is_reference(by));
         order.sort_by(|a, b| is_other(a.0).cmp(&is_other(b.0)).then(a.1.total_cmp(&b.1)));
         for case in &mut cases {

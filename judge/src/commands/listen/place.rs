@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::sent::SentProblem;
-use crate::base::{folder, json};
-use crate::commands::scaffold::{SolutionTemplate, marker_in};
+use crate::base::{folder, json, wording};
+use crate::commands::scaffold::SolutionTemplate;
 use crate::format::layout::flat_folder;
 use crate::format::native::role;
+use crate::format::settings_names::marker_in;
 
 pub struct Place {
     /// The folder of its round.
@@ -69,10 +70,8 @@ pub fn choose(into: &Path, task: &SentProblem, is_flat: bool, template: &Solutio
     Place { home, folder, again: false }
 }
 
-/// `name`, `name-2`, `name-3` and so on, without end.
 fn numbered(parent: &Path, name: String) -> impl Iterator<Item = PathBuf> {
-    (1u64..)
-        .map(move |number| parent.join(if number == 1 { name.clone() } else { format!("{name}-{number}") }))
+    wording::numbered(name).map(|name| parent.join(name))
 }
 
 fn page(url: &str) -> &str {

@@ -1,29 +1,12 @@
 //! A problem as the extension describes it. Every text in it comes from a web page.
 
-use std::ops::RangeInclusive;
-
 use serde::Deserialize;
 
-use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
+use crate::base::units::{MIB, is_size_limit, time_limit};
 use crate::base::wording;
 use crate::commands::scaffold::{IoSettings, StarterSettings};
+use crate::format::layout;
 use crate::format::native::sources;
-
-/// Folders that mean something else to the judge or to Cargo.
-const RESERVED: [&str; 12] = [
-    "solutions",
-    "submissions",
-    "target",
-    "src",
-    "cases",
-    "data",
-    "sample",
-    "in",
-    "out",
-    "input",
-    "output",
-    "expected",
-];
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -91,15 +74,16 @@ impl SentProblem {
 
     /// What could not be carried over goes into `notes`.
     pub fn settings(&self, notes: &mut Vec<String>) -> StarterSettings {
-        let mut limit = |what: &str, value: Option<f64>, range: RangeInclusive<u64>| {
-            let value = value.map(|value| value as u64).filter(|value| range.contains(value));
+        let mut limit = |what: &str, value: Option<f64>, is_usable: fn(u64) -> bool| {
+            let value = value.map(|value| value as u64).filter(|&value| is_usable(value));
             if value.is_none() {
                 notes.push(format!("the page gave no usable {what} limit, so the default applies"));
             }
             value
         };
-        let time_limit_ms = limit("time", self.time_limit, 1..=MAX_TIME_LIMIT.as_millis() as u64);
-        let memory_limit_mib = limit("memory", self.memory_limit, 1..=MAX_SIZE_LIMIT / MIB);
+        let time_limit_ms = limit("time", self.time_limit, |ms| time_limit(ms as f64 / 1000.0).is_some());
+        let memory_limit_mib =
+            limit("memory", self.memory_limit, |mib| is_size_limit(&mib.saturating_mul(MIB)));
         let mut file = |standard: &str, stream: &Option<SentStream>| {
             let stream = stream.as_ref().filter(|stream| stream.r#type != standard)?;
             let name = stream.file_name.clone().filter(|name| stream.r#type == "file" && is_plain(name));
@@ -154,7 +138,7 @@ fn slug(name: &str) -> String {
     let short: String = words.join("-").chars().take(50).collect();
     match short.trim_end_matches('-') {
         "" => "problem".to_owned(),
-        slug if RESERVED.contains(&slug) => format!("{slug}-problem"),
+        slug if layout::is_reserved(slug) => format!("{slug}-problem"),
         slug => slug.to_owned(),
     }
 }
@@ -178,7 +162,9 @@ mod tests {
     fn names_become_readable_folders() {
         assert_eq!(slug("A. Bob's Two Sum!"), "a-bobs-two-sum");
         assert_eq!(slug("Б. Сумма"), "б-сумма");
-        assert_eq!(slug("Solutions"), "solutions-problem");
+        for name in ["solutions", "problems", "secret", "target"] {
+            assert_eq!(slug(name), format!("{name}-problem"));
+        }
         assert_eq!(slug("../.."), "problem");
     }
 

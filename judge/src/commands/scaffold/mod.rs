@@ -19,7 +19,8 @@ use crate::cache::Cache;
 use crate::discover::SolutionChoice;
 use crate::format::layout::flat_folder;
 use crate::format::native::sources;
-use crate::format::settings_names;
+use crate::format::settings_names::marker_in;
+use crate::language::SETTINGS_FILE;
 use crate::model::{Created, Format, Problem, Solution};
 
 /// The part of `problem.json` that a new problem starts with.
@@ -80,7 +81,7 @@ pub fn new_problem(order: &Order<'_>, cache: &Cache) -> Result<Created, Fault> {
         );
     }
     let folder = round.as_ref().map_or_else(|| path.to_owned(), |(round, name)| flat_folder(round, name));
-    let is_own = |file: &PathBuf| !file.ends_with("judge.json") && file.exists();
+    let is_own = |file: &PathBuf| !file.ends_with(SETTINGS_FILE) && file.exists();
     let begun =
         existing.filter(|it| it.shares_folder || !it.cases.is_empty() || it.settings.iter().any(is_own));
     let (mut files, path) = if begun.is_some() { (Vec::new(), path) } else { (start(&folder)?, &*folder) };
@@ -144,11 +145,6 @@ fn round_of(path: &Path) -> Result<(PathBuf, String), Fault> {
             .help("Start the round in another folder."));
     }
     Ok((round, name))
-}
-
-/// What makes `folder` one problem, so that it cannot hold a flat round.
-pub fn marker_in(folder: &Path) -> Option<&'static str> {
-    settings_names::markers().chain(settings_names::MARKER_FOLDERS).find(|mark| folder.join(mark).exists())
 }
 
 /// Writes the settings and the statement into `folder`, and returns those that were not there.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::graph::Graph;
+use crate::spec::ranks;
 
 /// The name of a header's number, or of a run of things that nothing counts.
 pub type List = u32;
@@ -188,12 +189,10 @@ impl<'a> Draft<'a> {
 
     /// Makes the chosen numbers as small as their order and their signs allow.
     pub fn close_ranks(&mut self, chosen: impl Fn(&Cell<'_>) -> bool) {
-        let mut values: Vec<_> = self.cells().filter(|cell| chosen(cell)).filter_map(Cell::number).collect();
-        values.push(0);
-        values.sort_unstable();
-        values.dedup();
-        let rank = |number: i64| values.partition_point(|&other| other < number) as i64;
-        self.change(chosen, |number| rank(number) - rank(0));
+        let rank = ranks(
+            self.cells().filter(|cell| chosen(cell)).filter_map(Cell::number).map(i128::from).collect(),
+        );
+        self.change(chosen, |number| rank(number.into()) as i64);
     }
 
     /// Whether every index is in range, and every graph is still of the kind that it was.

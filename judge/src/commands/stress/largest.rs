@@ -75,16 +75,11 @@ impl Stress<'_> {
     /// The inner error says why the shape is left out.
     fn valid_input(&self, spec: &Spec, shape: usize) -> Result<Result<HeldInput, &'static str>, Fault> {
         let (toolkit, case) = (self.programs.toolkit, &self.programs.case);
-        for rejections in 0..MOST_REJECTIONS {
-            let input = match spec.largest(shape, self.plan.seed.wrapping_add(rejections)) {
-                // The first shape has shown that the rules can hold.
-                Err(_) if shape > 0 => return Ok(Err("no input could be made in")),
-                made => HeldInput::new(made?)?,
-            };
-            if toolkit.ask_validators(&mut toolkit.session.pool.slot(), case, Some(&input))?.is_none() {
-                return Ok(Ok(input));
-            }
-        }
-        Ok(Err("the validator rejects"))
+        let inputs =
+            (0..MOST_REJECTIONS).map(|tried| spec.largest(shape, self.plan.seed.wrapping_add(tried)));
+        // The first shape has shown that the rules can hold.
+        let inputs = inputs.take_while(|made| made.is_ok() || shape == 0);
+        let found = toolkit.first_valid(&mut toolkit.session.pool.slot(), case, inputs)?;
+        Ok(found.map_err(|last| last.map_or("no input could be made in", |_| "the validator rejects")))
     }
 }

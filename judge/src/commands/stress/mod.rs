@@ -222,6 +222,13 @@ impl Stress<'_> {
             Ok((case, original)) => {
                 let rerun = &rerun_command(problem, &solution.source, &case.name, &plan.options);
                 observer(StressEvent::Saved { case: &case, original: original.as_ref(), rerun });
+                if programs.case.rules != problem.new_cases.stress_case().rules && !case.was_there {
+                    let warning =
+                        format!("{source} has settings that {} lacks, so that may not fail.", case.name);
+                    self.say(
+                        Diagnostic::warning(warning).help("Move its files to where the same settings hold."),
+                    );
+                }
             }
             Err(Fault::Error(why)) if why.blame == Blame::Problem => {
                 warn(format!("the input is not saved: {why}"))

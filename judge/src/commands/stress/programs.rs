@@ -1,12 +1,12 @@
 //! The built programs of a stress test, and the steps that one input goes through.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::StressPlan;
 use super::setup::Setup;
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::units::Limits;
+use crate::commands::call::one_case;
 use crate::commands::search::{constants, small_inputs};
 use crate::compile::Program;
 use crate::engine::{self, HeldInput, Slot, Toolkit, parse_spec};
@@ -19,7 +19,7 @@ pub struct Programs<'a> {
     pub toolkit: &'a Toolkit<'a>,
     /// The limits of the solutions.
     pub limits: Limits,
-    /// Every input is judged by the rules that it would have if it were saved.
+    /// It has the rules for every input: those of the case to shrink, or else of the place for saving.
     pub case: Case,
     pub inputs: Inputs,
     pub reference: Option<BuiltTool>,
@@ -78,7 +78,10 @@ impl<'a> Programs<'a> {
 
         let slot = &mut pool.slot();
         toolkit.task(slot)?;
-        let case = problem.new_cases.case(problem.new_cases.stress_prefix, PathBuf::new());
+        let mut case = problem.new_cases.stress_case();
+        if let Some(pattern) = &plan.case {
+            case.rules = problem.cases[one_case(problem, &pattern.as_str().into())?].rules.clone();
+        }
         let inputs = match &setup.generator {
             Some(source) => Inputs::Generator(toolkit.tool(slot, "generator", source)?),
             None if plan.case.is_some() => Inputs::Case,

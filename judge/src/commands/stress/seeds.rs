@@ -8,7 +8,7 @@ use super::programs::{Answer, Finding, Inputs, Programs};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::sync::lock;
 use crate::base::units::{Limits, count};
-use crate::engine::{HeldInput, Objection, Slot};
+use crate::engine::{HeldInput, Slot};
 use crate::model::{CaseResult, Verdict};
 use crate::spec::Search;
 
@@ -191,15 +191,7 @@ impl<'a> Seeds<'a> {
         let Programs { toolkit, case, inputs: Inputs::Generator(generator), .. } = self.programs else {
             return Ok(());
         };
-        Err(Fault::problem(match toolkit.validate(slot, case, Some(input))? {
-            None => return Ok(()),
-            Some(Objection::Invalid { validator, words }) => format!(
-                "with seed {seed}, {} printed an invalid input. Correct it or the validator; {validator} says: {words}",
-                generator.title
-            ),
-            Some(Objection::Undecided(why)) => {
-                format!("the input of seed {seed} could not be validated: {why}")
-            }
-        }))
+        let subject = format!("with seed {seed}, the input from {}", generator.title);
+        toolkit.validate(slot, case, Some(input))?.map_or(Ok(()), |it| Err(it.about(&subject, false).into()))
     }
 }

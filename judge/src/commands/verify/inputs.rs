@@ -6,6 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::units::count;
 use crate::base::wording::some_of;
 use crate::cache::Stamp;
+use crate::commands::probe;
 use crate::engine::{HeldInput, Toolkit};
 use crate::model::{Case, ProblemResult};
 
@@ -47,13 +48,10 @@ pub fn validate(toolkit: &Toolkit<'_>, chosen: &[usize], result: &mut ProblemRes
 }
 
 fn probe_with_junk(toolkit: &Toolkit<'_>, case: &Case, result: &mut ProblemResult) -> Result<(), Fault> {
-    for (kind, junk) in JUNK.into_iter().filter(|_| !toolkit.problem.validation.validators.is_empty()) {
-        if toolkit
-            .validate(&mut toolkit.session.pool.slot(), case, Some(&HeldInput::new(junk.to_vec())?))?
-            .is_none()
-        {
-            let names: Vec<_> =
-                toolkit.problem.validation.validators.iter().map(|validator| &validator.name).collect();
+    let names: Vec<_> = probe::validators(toolkit.problem).iter().map(|validator| &validator.name).collect();
+    for (kind, junk) in JUNK.into_iter().filter(|_| !names.is_empty()) {
+        let junk = HeldInput::new(junk.to_vec())?;
+        if toolkit.validate(&mut toolkit.session.pool.slot(), case, Some(&junk))?.is_none() {
             result.diagnostics.warn(format!(
                 "the validator {} accepts junk ({kind}) as an input; make it check the format",
                 some_of(&names)

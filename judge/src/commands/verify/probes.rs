@@ -4,6 +4,7 @@ use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::files;
 use crate::base::units::count;
 use crate::base::wording::some_of;
+use crate::commands::probe;
 use crate::engine::{Objection, Slot, Toolkit};
 use crate::model::{Case, CaseResult, Probe, ProbeKind, ProblemResult, Verdict};
 
@@ -88,7 +89,7 @@ pub fn probe_checker(
     result: &mut ProblemResult,
 ) -> Result<(), Fault> {
     let problem = toolkit.problem;
-    let Some(checker) = problem.task.checkers().first().filter(|_| problem.task.has_answers()) else {
+    let Some(checker) = probe::checker(problem) else {
         return Ok(());
     };
     let title = format!("the checker {}", problem.show(&checker.source.path));
@@ -100,17 +101,18 @@ pub fn probe_checker(
                 .and_then(|path| path.metadata().ok())
                 .is_some_and(|file| file.len() > 1 || !output.is_empty())
         };
-        let spread = chosen.iter().step_by(chosen.len().div_ceil(CASES_PROBED));
+        let spread = probe::spread(chosen, CASES_PROBED);
         let cases: Vec<_> = spread.map(|&case| &toolkit.cases()[case]).filter(is_telling).collect();
         let results =
             toolkit.session.pool.map(&cases, |slot, case| toolkit.check_junk(slot, case, output))?;
-        let first =
-            |is_bad: fn(&CaseResult) -> bool| results.iter().position(is_bad).map(|index| &cases[index].name);
-        if let Some(case) = first(CaseResult::is_accepted_above_zero) {
+        let first = |flaw| {
+            cases.iter().zip(&results).find(|(_, it)| probe::verdict_on_junk(it) == flaw).map(|it| &it.0.name)
+        };
+        if let Some(case) = first(Verdict::Ac) {
             result
                 .diagnostics
                 .warn(format!("{title} accepts {kind} on {case}; make it read and check the whole output"));
-        } else if let Some(case) = first(|it| it.verdict == Verdict::Je) {
+        } else if let Some(case) = first(Verdict::Je) {
             result
                 .diagnostics
                 .warn(format!("{title} fails on {kind} on {case}, where it should say wrong answer"));

@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, text_of};
 use crate::base::wording::some_of;
 use crate::format::native::role;
+use crate::format::settings_names::marker_in;
 use crate::model::Problem;
 
 const SECTION_HELP: &str = "Give a folder of students to --students on its own. If it is one student's, \
@@ -47,10 +48,8 @@ pub struct PossibleProblems(Vec<(String, PathBuf)>);
 
 impl PossibleProblems {
     pub fn of<'a>(problems: impl Iterator<Item = &'a Problem>) -> Self {
-        let is_guessed = |problem: &&Problem| {
-            let mut markers = crate::format::settings_names::markers();
-            problem.solutions.is_empty() && !markers.any(|name| problem.root.join(name).exists())
-        };
+        let is_guessed =
+            |problem: &&Problem| problem.solutions.is_empty() && marker_in(&problem.root).is_none();
         let mut all = BTreeSet::new();
         for problem in problems.filter(is_guessed) {
             let root = folder::tidy(&problem.root);

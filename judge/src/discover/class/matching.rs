@@ -29,13 +29,13 @@ impl Assignment {
         let (mut names, mut by_key, mut languages) =
             (Vec::new(), HashMap::new(), vec![Languages::built_in()]);
         for (index, loaded) in problems.iter().enumerate() {
-            let name = loaded.as_ref().map_or_else(|broken| &broken.name, |problem| &problem.name);
+            let name = crate::discover::name_of(loaded);
             if let Some(other) = by_key.insert(key(name), index) {
                 let (one, other) = (path_of(&problems[other]).display(), path_of(loaded).display());
                 return Err(Fault::problem(format!("a student's file could not tell {one} from {other}."))
                     .help("Rename one of the problems, or mark them in separate calls."));
             }
-            names.push(name.clone());
+            names.push(name.to_owned());
             languages.extend(loaded.iter().map(|problem| problem.languages.clone()));
         }
         languages.dedup_by(|one, other| Arc::ptr_eq(one, other));

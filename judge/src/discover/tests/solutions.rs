@@ -78,6 +78,12 @@ not judged: problems/sum/B.CPP is in no language that judge knows. Rename it, or
 }
 
 #[test]
+fn rejected_submissions_are_not_taken_for_misspelt_accepted_ones() {
+    let warnings = Repository::with("p/1.in p/1.out p/submissions/rejected/x.py").warnings("p");
+    assert!(warnings.contains("submissions.yaml") && !warnings.contains("Did you mean"), "{warnings}");
+}
+
+#[test]
 fn near_misses_in_a_tree_are_named() {
     let repository = Repository::with("double/1.in double/m.py eve/Double.py bob/notes.txt class.zip");
     assert_eq!(

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Fault;
 use crate::base::units::{Limits, millis};
 use crate::evaluate::flag_near_limit;
 use crate::model::{CaseResult, Problem, Solution, Verdict};
-use crate::score::{Skipper, check_award};
+use crate::score::Skipper;
 
 /// Later failures keep their message but not their excerpts, so that memory stays bounded.
 const DETAILED_FAILURES: usize = 200;
@@ -258,7 +258,6 @@ impl<'a> JobQueue<'a> {
             Err(Fault::Interrupted) => self.was_interrupted = true,
             Err(fault) => (state.judged.fault, state.is_stopped) = (Some(fault), true),
             Ok(mut result) => {
-                check_award(problem.problem.scoring.award(state.run.cases[position]), &mut result);
                 flag_near_limit(&mut result, problem.limits);
                 state.judged.results.resize(state.run.cases.len(), None);
                 state.judged.results[position] = Some(result);

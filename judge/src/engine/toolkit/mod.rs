@@ -11,7 +11,7 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use self::spec::{parse_spec, parse_spec_for, require_bounds, unbounded_warning};
+pub use self::spec::{parse_spec, parse_spec_for, recipe_spec, require_bounds, unbounded_warning};
 use super::result_cache::{ResultCache, describe, tool_identity};
 use super::{Session, dependencies};
 use crate::base::diagnostic::{Diagnostic, Fault, cause};
@@ -24,7 +24,9 @@ use crate::cache::{Key, Stamp, key_of};
 use crate::compile::{Flavor, Outcome, Program};
 use crate::evaluate::{self, BuiltTool, ForkServer, Held, Trial};
 use crate::exec::{Input, Runner};
-use crate::model::{Case, CaseResult, Generator, Problem, Protocol, Recipe, Source, Task, Tool, Verdict};
+use crate::model::{
+    Award, Case, CaseResult, Generator, Problem, Protocol, Recipe, Source, Task, Tool, Verdict,
+};
 
 /// This many lines of a compiler's log go into a message.
 const LOG_LINES: usize = 15;
@@ -41,6 +43,8 @@ pub struct Toolkit<'a> {
     completed: OnceLock<Vec<Case>>,
     outside: OnceLock<Key>,
     specs: spec::Specs,
+    /// The cases that have an award of their own, by name.
+    awards: HashMap<&'a str, Award>,
 }
 
 /// An input that exists only in memory.
@@ -93,7 +97,9 @@ impl Objection {
 impl<'a> Toolkit<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem) -> Self {
         let (results, programs, task, validators, completed, outside, specs) = Default::default();
-        Self { session, problem, results, programs, task, validators, completed, outside, specs }
+        let names = problem.cases.iter().map(|case| &*case.name);
+        let awards = names.zip(problem.scoring.awards.iter().copied()).collect();
+        Self { session, problem, results, programs, task, validators, completed, outside, specs, awards }
     }
 
     /// Opens the result cache, which is saved when the toolkit is dropped.
@@ -127,7 +133,7 @@ impl<'a> Toolkit<'a> {
         let build = self.session.builder.build(runner, self.problem, source, flavor, &|| {})?;
         match build.outcome {
             Outcome::Ready(program) => Ok(Ok(program)),
-            Outcome::NoToolchain(remedy) => Err(Fault::machine(format!("cannot build {title}: {remedy}"))),
+            Outcome::NoToolchain(remedy) => Err(cannot_build(title, &remedy)),
             Outcome::CompileError => {
                 let log = first_lines(&build.result.log, LOG_LINES);
                 Ok(Err(Diagnostic::error(format!("{title} does not compile:\n{log}"))))
@@ -176,7 +182,19 @@ impl<'a> Toolkit<'a> {
         case: &'t Case,
         limits: Limits,
     ) -> Result<Trial<'t>, Fault> {
-        Ok(Trial::new(self.problem, self.task(runner)?, program, case, limits))
+        Ok(Trial {
+            problem: self.problem,
+            task: self.task(runner)?,
+            program,
+            case,
+            limits,
+            award: self.awards.get(&*case.name).copied().unwrap_or(self.problem.scoring.default_award),
+            overtime: 1.0,
+            record: false,
+            whole: false,
+            held: None,
+            stack: None,
+        })
     }
 
     /// Writes each recipe's input to its path. A failure names the first case that could not be made.
@@ -362,6 +380,11 @@ impl Drop for Toolkit<'_> {
     fn drop(&mut self) {
         self.results.save(&self.session.cache);
     }
+}
+
+/// The fault for a program that has to run, and whose toolchain is missing.
+pub fn cannot_build(title: &str, remedy: &str) -> Fault {
+    Fault::machine(format!("cannot build {title}: {remedy}"))
 }
 
 fn get_or_try<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, Fault>) -> Result<&T, Fault> {

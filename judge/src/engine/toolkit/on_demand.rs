@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::Toolkit;
 use crate::base::diagnostic::Fault;
-use crate::cache::{hash_file, key_of};
-use crate::engine::result_cache::task_identity;
+use crate::cache::{content_hash, key_of};
+use crate::engine::result_cache::describe;
 use crate::evaluate::BuiltTool;
 use crate::exec::Runner;
 use crate::model::{Case, Recipe};
@@ -80,14 +80,18 @@ impl Toolkit<'_> {
         case: &Case,
     ) -> Result<PathBuf, Fault> {
         let name = format!("{}.a", case.name);
-        let input = hash_file(&case.input).map_err(|error| Fault::file("read", &case.input, &error))?;
-        let setting = (task_identity(self.task(runner)?), &case.rules.checker_args, &name, self.outside());
-        let key = key_of(&("answer", reference.program.key.as_bytes(), input.as_bytes(), setting));
+        let (setting, files) = describe(self.task(runner)?, case);
+        let contents = || {
+            files.iter().map(|file| Ok(*content_hash(file)?.as_bytes())).collect::<Result<Vec<_>, Fault>>()
+        };
+        let before = contents()?;
+        let key =
+            key_of(&("answer", reference.program.key.as_bytes(), &before, setting, &name, self.outside()));
         let folder = self.session.cache.folder(key, |folder| {
             let mut file = File::create(file_in(folder, &name))
                 .map_err(|error| self.session.cache.write_fault(&error))?;
             let result = self.answer(runner, reference, case, None, &mut file)?;
-            if hash_file(&case.input).ok() != Some(input) {
+            if contents().ok().as_ref() != Some(&before) {
                 return Err(Fault::problem(format!(
                     "{} changed while it was being answered.",
                     self.describe(case)

@@ -38,6 +38,11 @@ pub fn parse_spec_for(problem: &Problem, own: &[String], further: Option<Text<'_
     Spec::new(&texts, Groups { all: &all, own })
 }
 
+/// The spec of the recipe for `case`, which adds these `rules`.
+pub fn recipe_spec(problem: &Problem, case: &str, rules: &str) -> Result<Spec, Fault> {
+    parse_spec(problem, case, Some(Text { file: &format!("the `spec` of {case}"), text: rules }))
+}
+
 /// An input that has to be the same in every release cannot rest on a guessed bound.
 pub fn require_bounds(spec: &Spec) -> Result<(), Fault> {
     spec.unbounded().first().map_or(Ok(()), |name| {
@@ -94,21 +99,33 @@ impl Toolkit<'_> {
         rules: &str,
         seed: u64,
     ) -> Result<Vec<u8>, Fault> {
-        let further = Text { file: &format!("the `spec` of {case}"), text: rules };
-        let spec = parse_spec(self.problem, case, Some(further))?;
+        let spec = recipe_spec(self.problem, case, rules)?;
         require_bounds(&spec)?;
-        let (case, mut words) = (self.problem.new_cases.case(case, PathBuf::new()), String::new());
-        for rejections in 0..MOST_REJECTIONS {
-            let input = HeldInput::new(spec.generate(seed + (rejections << 32))?)?;
-            match self.ask_validators(runner, &case, Some(&input))? {
-                None => return Ok(input.text),
-                Some(objection) => words = objection.about("the last", false).to_string(),
+        let inputs = (0..MOST_REJECTIONS).map(|rejections| spec.generate(seed + (rejections << 32)));
+        let found = self.first_valid(runner, &self.problem.new_cases.case(case, PathBuf::new()), inputs)?;
+        found.map(|input| input.text).map_err(|objection| {
+        let words = objection.map(|it| it.about("the last", false).to_string()).unwrap_or_default();
+        Fault::problem(format!(
+        "cannot make {case}: the validator rejects all {MOST_REJECTIONS} inputs that the spec gave. Add its \
+                     rules to the spec, or write a generator for this recipe; {words}"
+        )) })
+    }
+
+    /// The first of a spec's `inputs` that the validators accept too, or else the objection to the last.
+    pub fn first_valid(
+        &self,
+        runner: &mut Runner,
+        case: &Case,
+        inputs: impl Iterator<Item = Result<Vec<u8>, Fault>>,
+    ) -> Result<Result<HeldInput, Option<Objection>>, Fault> {
+        let mut objection = None;
+        for text in inputs {
+            let input = HeldInput::new(text?)?;
+            objection = self.ask_validators(runner, case, Some(&input))?;
+            if objection.is_none() {
+                return Ok(Ok(input));
             }
         }
-        Err(Fault::problem(format!(
-            "cannot make {}: the validator rejects all {MOST_REJECTIONS} inputs that the spec gave. Add its rules to the spec, \
-             or write a generator for this recipe; {words}",
-            case.name
-        )))
+        Ok(Err(objection))
     }
 }

@@ -102,7 +102,7 @@ fn describe(quoted: &str, at_end: &str) -> String {
 
 /// Why a tolerance did not cover two numbers.
 fn numeric_error(rules: &Comparison, wanted: &[u8], got: &[u8]) -> Option<String> {
-    let value = |token| number::value(rules.dialect, token).filter(|_| number::has_tolerance(rules));
+    let value = |token| number::value(rules.dialect, token).filter(|_| rules.has_tolerance());
     let error = (value(wanted)? - value(got)?).abs();
     if rules.dialect == Dialect::Native && number::is_integer(wanted) && number::is_integer(got) {
         return Some("two integers compare exactly, whatever the tolerance".into());

@@ -3,20 +3,10 @@
 use super::decimal::Decimal;
 use crate::model::{Comparison, Dialect};
 
-#[inline(always)]
-pub fn has_tolerance(rules: &Comparison) -> bool {
-    rules.abs_tolerance.is_some() || rules.rel_tolerance.is_some()
-}
-
 /// How far an output may be from the number `wanted`.
 #[inline(always)]
 pub fn allowed_error(rules: &Comparison, wanted: f64) -> f64 {
     rules.abs_tolerance.unwrap_or(0.0).max(rules.rel_tolerance.unwrap_or(0.0) * wanted.abs())
-}
-
-/// What `--tolerance` makes of the rules.
-pub fn with_tolerance(rules: &Comparison, tolerance: f64) -> Comparison {
-    Comparison { abs_tolerance: Some(tolerance), rel_tolerance: Some(tolerance), ..*rules }
 }
 
 /// `nan`, `inf` and what overflows are words, not numbers.
@@ -88,7 +78,7 @@ pub fn rounding_tolerance(rules: &Comparison, expected: &[u8], output: &[u8]) ->
     [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2]
         .into_iter()
         .filter(|tolerance| (own..=loosest).contains(tolerance))
-        .find(|tolerance| is_close(&with_tolerance(rules, *tolerance), expected, output))
+        .find(|tolerance| is_close(&rules.with_tolerance(*tolerance), expected, output))
 }
 
 /// `0x1.8p3`, which the Kattis validator reads because C does.

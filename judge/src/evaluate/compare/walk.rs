@@ -90,7 +90,7 @@ impl Walk<'_> {
         match deviation {
             Deviation::Spacing(mode) => self.rules.mode = mode,
             Deviation::Case => self.rules.ignore_case = true,
-            Deviation::Rounding(tolerance) => self.rules = number::with_tolerance(&self.rules, tolerance),
+            Deviation::Rounding(tolerance) => self.rules = self.rules.with_tolerance(tolerance),
             Deviation::Wrong => return Break(()),
         }
         Continue(())
@@ -201,7 +201,7 @@ impl Walk<'_> {
     /// Compares tokens of any length piece by piece, and marks the first byte that differs.
     #[cold]
     fn long_token(&mut self) -> ControlFlow<()> {
-        let mut numbers = number::has_tolerance(&self.rules).then(<[DecimalReader; 2]>::default);
+        let mut numbers = self.rules.has_tolerance().then(<[DecimalReader; 2]>::default);
         let mut deviation = None;
         while !matches!(deviation, Some(Deviation::Wrong)) {
             let (expected, output) = (piece(&mut self.expected), piece(&mut self.output));
@@ -260,7 +260,7 @@ fn finish_number(mut reader: DecimalReader, stream: &mut Stream) -> Option<Strin
 /// How two tokens that are not the same bytes differ, unless the rules allow it.
 #[inline(always)]
 fn deviation_between(rules: &Comparison, expected: &[u8], output: &[u8]) -> Option<Deviation> {
-    if number::has_tolerance(rules) && number::is_close(rules, expected, output) {
+    if rules.has_tolerance() && number::is_close(rules, expected, output) {
         None
     } else if same_letters(rules.dialect, expected, output) {
         (!rules.ignore_case).then_some(Deviation::Case)

@@ -1,8 +1,6 @@
 //! What each runtime prints when a program crashes.
 
-use super::STACK_OVERFLOW;
-
-const OUT_OF_RANGE: &str = "index out of range";
+use crate::model::Crash;
 
 pub struct Trace<'a> {
     pub cause: String,
@@ -30,28 +28,28 @@ fn traced<'a>(cause: impl Into<String>, frames: &[&'a str]) -> Option<Trace<'a>>
 }
 
 fn overflowed<'a>(frames: &[&'a str]) -> Option<Trace<'a>> {
-    Some(Trace { is_stack_overflow: true, ..traced(STACK_OVERFLOW, frames)? })
+    Some(Trace { is_stack_overflow: true, ..traced(Crash::STACK_OVERFLOW, frames)? })
 }
 
 /// Leads a runtime's own words with the usual name of the fault, where they differ.
 fn plainly<'a>(words: &str, frames: &[&'a str]) -> Option<Trace<'a>> {
     const NAMES: [(&str, &str); 9] = [
-        ("StackOverflow", STACK_OVERFLOW),
-        ("RecursionError", STACK_OVERFLOW),
-        ("SystemStackError", STACK_OVERFLOW),
-        ("Maximum call stack size", STACK_OVERFLOW),
-        ("out of bounds for type", OUT_OF_RANGE),
-        ("std::out_of_range", OUT_OF_RANGE),
-        ("attempt to divide by zero", "division by zero"),
-        ("with a divisor of zero", "division by zero"),
-        ("/ by zero", "division by zero"),
+        ("StackOverflow", Crash::STACK_OVERFLOW),
+        ("RecursionError", Crash::STACK_OVERFLOW),
+        ("SystemStackError", Crash::STACK_OVERFLOW),
+        ("Maximum call stack size", Crash::STACK_OVERFLOW),
+        ("out of bounds for type", Crash::OUT_OF_RANGE),
+        ("std::out_of_range", Crash::OUT_OF_RANGE),
+        ("attempt to divide by zero", Crash::DIVISION_BY_ZERO),
+        ("with a divisor of zero", Crash::DIVISION_BY_ZERO),
+        ("/ by zero", Crash::DIVISION_BY_ZERO),
     ];
     match NAMES.iter().find(|(clue, _)| words.contains(clue)) {
         Some((_, name)) => Some(Trace {
-            is_stack_overflow: *name == STACK_OVERFLOW,
+            is_stack_overflow: *name == Crash::STACK_OVERFLOW,
             ..traced(format!("{name}: {words}"), frames)?
         }),
-        None => traced(words.replacen("index out of bounds", OUT_OF_RANGE, 1), frames),
+        None => traced(words.replacen("index out of bounds", Crash::OUT_OF_RANGE, 1), frames),
     }
 }
 
@@ -102,10 +100,10 @@ fn assertion<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let condition = rest.strip_suffix("' failed.")?;
     // The C++ library's own checks quote otherwise than `assert` does.
     let cause = match condition.strip_prefix('\'') {
-        Some(check) if check.contains("empty()") => "an element was taken from an empty container".to_owned(),
-        Some(check) if check.contains("size()") => OUT_OF_RANGE.to_owned(),
-        Some(check) => format!("the standard library was misused: it requires {check}"),
-        None => format!("failed assertion: {}", condition.trim_start_matches('`')),
+        Some(check) if check.contains("empty()") => Crash::EMPTY_CONTAINER.to_owned(),
+        Some(check) if check.contains("size()") => Crash::OUT_OF_RANGE.to_owned(),
+        Some(check) => format!("{}: it requires {check}", Crash::LIBRARY_MISUSE),
+        None => format!("{}: {}", Crash::ASSERTION, condition.trim_start_matches('`')),
     };
     traced(cause, trace)
 }
@@ -123,15 +121,15 @@ fn address<'a>(lines: &[&'a str]) -> Option<Trace<'a>> {
     let frames = trace.split(|line| line.is_empty()).next()?;
     let cause = match kind {
         "stack-overflow" => return overflowed(frames),
-        "FPE" => "division by zero".to_owned(),
-        "ABRT" => "it called abort".to_owned(),
-        "ILL" => "an illegal instruction".to_owned(),
-        "SEGV" if after(trace, "zero page").is_some() => "a null pointer was used".to_owned(),
-        "SEGV" | "BUS" => "a bad memory access: an index far out of range, or a wild pointer".to_owned(),
+        "FPE" => Crash::DIVISION_BY_ZERO.to_owned(),
+        "ABRT" => Crash::ABORT.to_owned(),
+        "ILL" => Crash::ILLEGAL_INSTRUCTION.to_owned(),
+        "SEGV" if after(trace, "zero page").is_some() => Crash::NULL_POINTER.to_owned(),
+        "SEGV" | "BUS" => format!("{}: an index far out of range, or a wild pointer", Crash::BAD_ACCESS),
         _ if kind.ends_with("-overflow") || kind.ends_with("-underflow") => {
-            format!("{OUT_OF_RANGE} ({kind})")
+            format!("{} ({kind})", Crash::OUT_OF_RANGE)
         }
-        _ if kind.contains("use-after") => format!("memory was used after its life had ended ({kind})"),
+        _ if kind.contains("use-after") => format!("{} ({kind})", Crash::USE_AFTER_FREE),
         _ => kind.to_owned(),
     };
     traced(cause, frames)

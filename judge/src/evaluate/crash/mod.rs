@@ -12,7 +12,6 @@ use crate::compile::{OwnSource, Program};
 use crate::exec::{Facts, Limit};
 use crate::model::{Caller, Crash};
 
-const STACK_OVERFLOW: &str = "stack overflow";
 const LONGEST: usize = 300;
 const MOST_CALLERS: usize = 20;
 
@@ -21,7 +20,7 @@ pub fn of(program: &Program, facts: &Facts) -> Option<Crash> {
     match facts.limit {
         None => read(&String::from_utf8_lossy(&facts.stderr), &program.own_sources),
         Some(Limit::Memory) if facts.deep_stack => {
-            Some(Crash { cause: STACK_OVERFLOW.to_owned(), stack_overflow: true, ..Crash::default() })
+            Some(Crash { cause: Crash::STACK_OVERFLOW.to_owned(), stack_overflow: true, ..Crash::default() })
         }
         Some(_) => None,
     }

@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 
+use crate::base::sys::free_space_on;
 use crate::exec::ENTRY_BYTES;
 
 const DIRECTORY: OFlags = OFlags::DIRECTORY.union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
@@ -113,8 +114,7 @@ impl WorkingFolder {
 
     /// The bytes that are left on its disk, if that has a size.
     pub(super) fn free_space(&self) -> Option<u64> {
-        let disk = rustix::fs::fstatvfs(self).ok().filter(|disk| disk.f_blocks > 0)?;
-        Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+        free_space_on(rustix::fs::fstatvfs(self).ok()?)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::diagnostic::{Fault, Place};
+use crate::model::MAX_POINTS;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct GenList {
@@ -111,7 +112,7 @@ impl GenList {
         if self.subtasks.is_empty() && !self.tests.is_empty() {
             return Err("tests come before the first subtask. Move this line above them".to_owned());
         }
-        let number = points.parse().ok().filter(|points| (0.0..=1e9).contains(points));
+        let number = points.parse().ok().filter(|points| (0.0..=MAX_POINTS).contains(points));
         let points =
             number.ok_or_else(|| format!("`{points}` is no number of points. Write one such as 20"))?;
         self.subtasks.push(ListedSubtask {

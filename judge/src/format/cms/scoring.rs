@@ -6,7 +6,7 @@ use regex_automata::util::syntax;
 use super::gen_list::GenList;
 use crate::base::diagnostic::Fault;
 use crate::format::yaml::{Value, Yaml};
-use crate::model::{PointsAre, ScoreMode, Scoring, Subtask};
+use crate::model::{MAX_POINTS, PointsAre, ScoreMode, Scoring, Subtask};
 
 /// Every test earns an equal part of `points`.
 pub fn sum(cases: &[usize], points: f64) -> Scoring {
@@ -56,7 +56,7 @@ pub fn stated(file: &str, kind: &Yaml, parameters: &Yaml, cases: &[usize]) -> Re
     let groups = match &parameters.value {
         Value::List(groups) => groups,
         _ if fold == ScoreMode::Sum => {
-            return Ok(sum(cases, parameters.number(0.0, 1e9)? * cases.len() as f64));
+            return Ok(sum(cases, parameters.number(0.0, MAX_POINTS)? * cases.len() as f64));
         }
         _ => return Err(parameters.must_be("a list such as [[40, 3], [60, 7]]")),
     };
@@ -68,7 +68,12 @@ pub fn stated(file: &str, kind: &Yaml, parameters: &Yaml, cases: &[usize]) -> Re
         };
         let (points, tests) = points.zip(tests).ok_or_else(|| group.must_be("pairs of points and tests"))?;
         let own = members(tests, cases.len(), &mut next)?.into_iter().map(|test| cases[test]);
-        subtasks.push(Subtask::folded(numbered(index), &Vec::from_iter(own), points.number(0.0, 1e9)?, fold));
+        subtasks.push(Subtask::folded(
+            numbered(index),
+            &Vec::from_iter(own),
+            points.number(0.0, MAX_POINTS)?,
+            fold,
+        ));
     }
     of_subtasks(file, subtasks)
 }

@@ -1,7 +1,5 @@
 //! The `metadata.json` that atcoder-tools puts beside a problem's samples.
 
-use std::time::Duration;
-
 use globset::Glob;
 use serde::Deserialize;
 
@@ -9,7 +7,7 @@ use super::Imported;
 use crate::base::diagnostic::Fault;
 use crate::base::json::Document;
 use crate::base::text;
-use crate::base::units::is_time_limit;
+use crate::base::units::time_limit;
 use crate::format::MAX_FILE;
 use crate::model::{Comparison, Problem, check_tolerance};
 
@@ -50,7 +48,7 @@ pub fn read(problem: &mut Problem) -> Result<Imported, Fault> {
     let samples = samples.map_err(|error| document.fault_at(&["sample_in_pattern"], error))?;
     let mut imported = Imported {
         file,
-        time: metadata.timeout_ms.map(|ms| Duration::from_millis(ms as u64)).filter(is_time_limit),
+        time: metadata.timeout_ms.and_then(|ms| time_limit(ms.trunc() / 1000.0)),
         samples: Some(samples.compile_matcher()),
         ..Imported::default()
     };

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::{Content, Imported, ImportedCase, Suite};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, Entry};
-use crate::base::units::{KIB, MIB, is_size_limit, is_time_limit};
+use crate::base::units::{KIB, MIB, is_size_limit, time_limit};
 use crate::base::{files, json};
 use crate::format::native::sources;
 use crate::model::{Comparison, FileKind, Mode, Problem};
@@ -105,7 +104,7 @@ pub fn read(problem: &mut Problem, files: &[PathBuf]) -> Result<Imported, Fault>
     Ok(Imported {
         file: main.file.clone(),
         title: main.title().map(str::to_owned),
-        time: main.time_limit.map(|ms| Duration::from_millis(ms as u64)).filter(is_time_limit),
+        time: main.time_limit.and_then(|ms| time_limit(ms.trunc() / 1000.0)),
         memory: main.memory_limit.map(|mib| (mib as u64).saturating_mul(MIB)).filter(is_size_limit),
         is_interactive: chosen.iter().any(|saved| saved.interactive == Some(true)),
         needs_checker: chosen.iter().any(has_checker),

@@ -21,7 +21,7 @@ const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_sco
     score_aggregation require_pass static_validation_score";
 const HARMLESS_KEYS: &str = "hint description full_feedback input_visualizer_args output_visualizer_args \
     static_validator_args answer_validator_args";
-const INPUT_ENDINGS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
+pub const INPUT_ENDINGS: [&str; 4] = [".in", ".interaction", ".in.statement", ".in.download"];
 
 /// Linked folders can repeat each other, so their number is bounded too.
 const MAX_FOLDERS: usize = 20_000;

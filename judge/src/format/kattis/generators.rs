@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::data::INPUT_ENDINGS;
 use crate::base::diagnostic::Fault;
 use crate::base::folder;
 use crate::base::wording::some_of;
@@ -39,9 +40,9 @@ fn items(folder: &Yaml) -> impl Iterator<Item = (&str, &Yaml)> {
 fn find_missing(listed: &Yaml, path: &Path, shown: &str, missing: &mut Vec<String>) {
     let (folders, files): (Vec<_>, Vec<_>) =
         folder::entries(path).unwrap_or_default().into_iter().partition(|entry| entry.is_folder);
-    let stems = files.iter().filter_map(|file| {
-        [".in", ".in.statement", ".interaction"].iter().find_map(|ending| file.name.strip_suffix(ending))
-    });
+    let stems = files
+        .iter()
+        .filter_map(|file| INPUT_ENDINGS.iter().find_map(|ending| file.name.strip_suffix(ending)));
     let stems: BTreeSet<_> = stems.collect();
     let (mut cases, mut folders, before) = (0, folders, missing.len());
     for (name, item) in items(listed) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::OUTPUT_VALIDATORS;
 use crate::base::diagnostic::Fault;
-use crate::base::units::{GIB, KIB, Limits, MAX_TIME_LIMIT, MIB};
+use crate::base::units::{GIB, KIB, Limits, MIB, time_limit};
 use crate::format::settings_text;
 use crate::format::yaml::{Value, Yaml};
 use crate::model::{LimitRules, Origin, Problem};
@@ -211,8 +211,7 @@ fn domjudge_time_limit(problem: &mut Problem, settings: &Metadata) -> Result<(),
         ));
     }
     let seconds = |file: &str, text: &str| {
-        let seconds =
-            text.trim().parse().ok().filter(|time| (0.001..=MAX_TIME_LIMIT.as_secs_f64()).contains(time));
+        let seconds = text.trim().parse().ok().filter(|&seconds| time_limit(seconds).is_some());
         seconds.ok_or_else(|| {
             let (file, text) = (problem.show_inner(file), text.trim());
             Fault::problem(format!(

@@ -54,7 +54,7 @@ struct CasePair<'a> {
 }
 
 pub fn holds_programs(folder_name: &str) -> bool {
-    matches!(folder_name, "submissions" | "solutions")
+    folder::SOLUTION_FOLDERS.contains(&folder_name)
 }
 
 /// Gives `problem` the cases in its folder, or only in `parts` of it, outside the folders `apart` and the files `taken`.

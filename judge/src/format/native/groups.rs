@@ -54,11 +54,8 @@ pub fn warn_of_ungrouped(problem: &mut Problem) {
     if !problem.scoring.scored {
         return;
     }
-    let mut is_grouped = vec![false; problem.cases.len()];
-    problem.scoring.cases_of(0).into_iter().for_each(|case| is_grouped[case] = true);
-    let outside =
-        problem.cases.iter().zip(is_grouped).filter(|(case, is_grouped)| !case.sample && !is_grouped);
-    let outside: Vec<_> = outside.map(|(case, _)| &case.name).collect();
+    let outside: Vec<_> =
+        problem.ungrouped_cases().into_iter().map(|case| &problem.cases[case].name).collect();
     if !outside.is_empty() {
         problem.diagnostics.warn(format!("in no group, and so worth no points: {}.", some_of(&outside)));
     }

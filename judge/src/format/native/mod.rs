@@ -145,12 +145,7 @@ fn new_cases(problem: &Problem, rules: Arc<CaseRules>) -> NewCases {
 }
 
 fn warn_of_unwritten(problem: &mut Problem) {
-    if problem.generation.recipes.is_empty() {
-        return;
-    }
-    let written: HashSet<_> = problem.cases.iter().map(|case| &case.name).collect();
-    let names = problem.generation.recipes.iter().map(|recipe| &recipe.case);
-    let unwritten: Vec<_> = names.filter(|name| !written.contains(name)).collect();
+    let unwritten = problem.unwritten_cases();
     if !unwritten.is_empty() {
         let names = some_of(&unwritten);
         let missing = Diagnostic::warning(format!("generated cases are missing: {names}."));

@@ -11,7 +11,9 @@ use crate::base::folder;
 use crate::base::json::Document;
 use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
 use crate::format::layout;
-use crate::model::{Aggregation, Channel, Comparison, MOST_COPIES, Mode, Protocol, check_tolerance};
+use crate::model::{
+    Aggregation, Channel, Comparison, MAX_POINTS, MOST_COPIES, Mode, Protocol, check_tolerance,
+};
 
 const MAX_MILLIS: u64 = MAX_TIME_LIMIT.as_millis() as u64;
 const MAX_MIB: u64 = MAX_SIZE_LIMIT / MIB;
@@ -200,8 +202,10 @@ fn tolerance<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error
 
 fn points<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     match f64::deserialize(from)? {
-        points @ 0.0..=1e9 => Ok(points),
-        points => Err(Error::custom(format!("{points} points make no sense; write a number from 0 to 1e9"))),
+        points @ 0.0..=MAX_POINTS => Ok(points),
+        points => Err(Error::custom(format!(
+            "{points} points make no sense; write a number from 0 to {MAX_POINTS:e}"
+        ))),
     }
 }
 
@@ -210,7 +214,7 @@ fn file_name<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Er
 }
 
 pub fn check_file_name(name: String) -> Result<String, String> {
-    if matches!(&*name, "" | "." | "..") || name.contains(['/', '\0']) {
+    if !folder::is_file_name(&name) {
         return Err(format!("`{name}` is not a plain file name; write one such as `cow.in`, with no folder"));
     }
     Ok(name)

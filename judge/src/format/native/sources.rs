@@ -18,11 +18,16 @@ pub const IN_NO_LANGUAGE: &str = "is in no language that judge knows";
 /// Whether it is source code, in a language that judge knows or in another.
 pub fn looks_like_source(file: &Path, languages: &Languages) -> bool {
     let name = folder::name_of(file);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     languages.knows(file)
         || is_among(extension, SOURCE_EXTENSIONS)
-        || (extension == "txt" && languages.knows(Path::new(stem)))
+        || is_saved_as_text(&name, languages)
         || (extension.is_empty() && folder::is_script(file))
+}
+
+/// Notepad saves `a.py` as `a.py.txt`.
+fn is_saved_as_text(name: &str, languages: &Languages) -> bool {
+    name.strip_suffix(".txt").is_some_and(|rest| languages.knows(Path::new(rest)))
 }
 
 /// Whether it is a note, a picture, a manifest, a header or a build's leftover, and so no program or case.
@@ -66,8 +71,7 @@ pub fn kind_of_file(file: &Path, languages: &Languages) -> ProgramKind {
     let is_data = || name.to_ascii_lowercase().ends_with(".txt") || role::of(&name).role != Role::Unmarked;
     if languages.knows(file) {
         ProgramKind::Source
-    } else if name.strip_suffix(".txt").is_some_and(|rest| languages.knows(Path::new(rest))) {
-        // Notepad saves `a.py` as `a.py.txt`.
+    } else if is_saved_as_text(&name, languages) {
         ProgramKind::Unknown
     } else if is_auxiliary(&name) || is_data() || languages.is_source(file) {
         ProgramKind::Other

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use self::xml::Element;
 use crate::base::diagnostic::{Diagnostic, Fault};
-use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB, millis};
+use crate::base::folder::is_file_name;
+use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB, MIN_TIME_LIMIT, millis};
 use crate::cache::Cache;
 use crate::model::{FileKind, Io, Origin, Problem};
 
@@ -53,7 +54,10 @@ pub fn load(problem: &mut Problem, cache: &Cache) -> Result<(), Fault> {
         problem.diagnostics.warn(format!("{file}: the testset `{name}` is not judged; only the main one is"));
     }
     let (time, memory) = (main.need("time-limit")?, main.need("memory-limit")?);
-    let time = Duration::from_millis(time.number(time.text(), 1.0, millis(MAX_TIME_LIMIT))? as u64);
+    let time =
+        Duration::from_millis(
+            time.number(time.text(), millis(MIN_TIME_LIMIT), millis(MAX_TIME_LIMIT))? as u64
+        );
     let memory = memory.number(memory.text(), MIB as f64, MAX_SIZE_LIMIT as f64)? as u64;
     problem.set_limits(Some(time), Some(memory), Origin::File(path));
     problem.tool_limits.time = Duration::from_secs(60);
@@ -83,9 +87,7 @@ fn refuse_several_runs(package: Element<'_>, judging: Element<'_>) -> Result<(),
 fn io_file(judging: Element<'_>, attribute: &str) -> Result<Option<String>, Fault> {
     match judging.attribute(attribute) {
         None | Some("stdin" | "stdout") => Ok(None),
-        Some(name) if Path::new(name).file_name().is_some_and(|plain| plain == name) => {
-            Ok(Some(name.to_owned()))
-        }
+        Some(name) if is_file_name(name) => Ok(Some(name.to_owned())),
         Some(name) => Err(judging.fault(&format!("`{attribute}` must be a plain file name, not `{name}`."))),
     }
 }

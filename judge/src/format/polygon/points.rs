@@ -2,9 +2,7 @@
 
 use super::xml::Element;
 use crate::base::diagnostic::Fault;
-use crate::model::{Award, PointsAre, ScoreMode, Scoring, Subtask};
-
-const MAX_POINTS: f64 = 1e9;
+use crate::model::{Award, MAX_POINTS, PointsAre, ScoreMode, Scoring, Subtask};
 
 pub fn scoring(judging: Element<'_>, testset: Element<'_>, tests: &[Element<'_>]) -> Result<Scoring, Fault> {
     let points =

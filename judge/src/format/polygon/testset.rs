@@ -118,7 +118,7 @@ fn recipe(
         ))
     })?;
     let file = test.attribute("from-file");
-    if let Some(file) = file.filter(|file| file.contains(['/', '\\'])) {
+    if let Some(file) = file.filter(|file| !folder::is_file_name(file)) {
         return Err(test.fault(&format!("`from-file` must be a plain file name, not `{file}`.")));
     }
     let numbered = (1..=3).map(|width| format!("{number:0width$}"));

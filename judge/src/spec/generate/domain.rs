@@ -131,10 +131,7 @@ impl<'a> Generator<'a> {
                 .value(&state.values)
                 .is_some_and(|value| Range::of(&value).and(possible[feed.term]).is_empty())
             {
-                let about = |check: &&crate::spec::Check| {
-                    check.rule.operands.iter().any(|it| it.leaves().contains(&&feed.total))
-                };
-                return Err(spec.checks.iter().find(about).map_or(0, |check| check.rule.origin));
+                return Err(spec.origin_of_total(feed.total).unwrap_or(0));
             }
         }
         for check in &ahead.closing {

@@ -145,7 +145,7 @@ proptest! {
                 laxer.mode = if hint.contains("--compare lines") { Mode::Lines } else { Mode::Tokens };
             }
             if let Some((_, rest)) = hint.split_once("--tolerance ") {
-                laxer = number::with_tolerance(&laxer, rest[..4].parse()?);
+                laxer = laxer.with_tolerance(rest[..4].parse()?);
             }
             prop_assert_eq!(streamed(&laxer, &expected, &output, &sizes), None);
         }

@@ -11,6 +11,7 @@ use std::ptr;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::WorkerState;
+use crate::base::sys::SYSTEM_PATH;
 use crate::base::units::MIB;
 use crate::exec::Command;
 
@@ -37,7 +38,7 @@ pub fn start(
 ) -> io::Result<i32> {
     let home = worker.home.as_os_str();
     let mut variables = BTreeMap::from([
-        (OsStr::new("PATH"), OsStr::new("/usr/local/bin:/usr/bin:/bin")),
+        (OsStr::new("PATH"), OsStr::new(SYSTEM_PATH)),
         (OsStr::new("LANG"), OsStr::new("C.UTF-8")),
         (OsStr::new("HOME"), home),
         (OsStr::new("TMPDIR"), home),

@@ -12,7 +12,9 @@ use crate::format::cms::{find_program, find_tool, scoring};
 use crate::format::native::settings::Settings;
 use crate::format::native::{cases, tools};
 use crate::format::{Stage, foreign, settings_text};
-use crate::model::{Case, CaseRules, FileKind, Generator, Problem, Protocol, Recipe, ScoreMode, Tool};
+use crate::model::{
+    Case, CaseRules, FileKind, Generator, MAX_POINTS, Problem, Protocol, Recipe, ScoreMode, Tool,
+};
 
 const MOST_TESTS: f64 = 100_000.0;
 const MAKERS: &str = "`cmsMake` or task-maker";
@@ -58,7 +60,7 @@ impl Italian {
             }
             _ => scoring::sum(
                 &cases,
-                self.yaml.get("total_value").map_or(Ok(100.0), |it| it.number(0.0, 1e9))?,
+                self.yaml.get("total_value").map_or(Ok(100.0), |it| it.number(0.0, MAX_POINTS))?,
             ),
         };
         if score_type.is_none()

@@ -5,7 +5,6 @@ mod solutions;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -13,7 +12,7 @@ use serde_json::Value;
 use super::{define_eval, entries, find_tool, scoring, unsupported, white_diff};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::json::{self, Document};
-use crate::base::units::{MIB, is_size_limit, is_time_limit};
+use crate::base::units::{MIB, is_size_limit, time_limit};
 use crate::base::wording::some_of;
 use crate::base::{folder, text};
 use crate::format::native::settings::check_file_name;
@@ -21,8 +20,8 @@ use crate::format::native::tools;
 use crate::format::{MAX_FILE, foreign, settings_text};
 use crate::language::mentions;
 use crate::model::{
-    Batch, Case, CaseRules, Channel, Communication, FileKind, Io, MOST_COPIES, Origin, Problem, Protocol,
-    ScoreMode, SolutionGrader, Subtask, Task, Tool,
+    Batch, Case, CaseRules, Channel, Communication, FileKind, Io, MAX_POINTS, MOST_COPIES, Origin, Problem,
+    Protocol, ScoreMode, SolutionGrader, Subtask, Task, Tool,
 };
 
 /// The keys of both kinds of `problem.json`. An export has `task_type`, and a repository has `type`.
@@ -87,7 +86,7 @@ impl Package {
         let (time, memory) = (stated(self.settings.time_limit), stated(self.settings.memory_limit));
         let senseless =
             |key| self.document.fault_at(&[key], format!("this `{key}` makes no sense. Correct it."));
-        let time = time.map(|seconds| Duration::try_from_secs_f64(seconds).ok().filter(is_time_limit));
+        let time = time.map(time_limit);
         let time = time.map(|time| time.ok_or_else(|| senseless("time_limit"))).transpose()?;
         let memory = memory.map(|amount| (amount * unit as f64) as u64);
         if !memory.iter().all(is_size_limit) {
@@ -328,7 +327,7 @@ fn score(problem: &mut Problem, inner: &str, named: Vec<Named>) -> Result<(), Fa
             let absent = some_of(&absent);
             return Err(foreign::ungenerated(problem, &problem.root.join(inner), &absent, "`tps gen`"));
         }
-        if !(0.0..=1e9).contains(&points) {
+        if !(0.0..=MAX_POINTS).contains(&points) {
             return Err(Fault::problem(format!(
                 "the subtask `{name}` of {} has {points} points.",
                 problem.name
