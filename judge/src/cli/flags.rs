@@ -72,7 +72,7 @@ pub struct ChooseFlags {
     /// Look for solutions here, in place of the nearest solutions/
     #[arg(long, value_name = "DIR", conflicts_with = "solution")]
     pub solutions: Option<PathBuf>,
-    /// Only the cases or folders of cases that match, such as 'secret/1*' (repeatable)
+    /// Only this case, this folder of cases, or the cases that match a glob such as 'secret/1*' (repeatable)
     #[arg(short, long = "case", value_name = "GLOB", allow_hyphen_values = true)]
     pub case: Vec<CasePattern>,
     /// Only the samples

@@ -99,9 +99,7 @@ impl JsonFlag {
     pub fn destination(&self, request: &Request, problems: &[Loaded]) -> Result<Option<Destination>, Fault> {
         let Some(path) = &self.json else { return Ok(None) };
         let destination = Destination::new("--json", path)?;
-        let named = request.paths.iter().chain(&request.choice.files).chain(&request.choice.tree);
-        let inputs: Vec<&Path> = named.map(PathBuf::as_path).chain(discover::inputs(problems)).collect();
-        destination.protect(&inputs, read_as)?;
+        destination.protect(&[request.named(), discover::inputs(problems)].concat(), read_as)?;
         Ok(Some(destination))
     }
 }

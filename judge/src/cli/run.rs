@@ -65,8 +65,7 @@ pub fn with_reports(
 ) -> Result<Status, Fault> {
     let mut reporter = Reporter::new(&flags.report, plan.purpose)?;
     let mut report = Report::new(plan.purpose);
-    let named: Vec<_> =
-        plan.request.paths.iter().chain(&plan.request.choice.files).map(PathBuf::as_path).collect();
+    let named = plan.request.named();
     let judged =
         reporter.protect(&named).and_then(|()| context.machine(&flags.trial.machine)).and_then(|machine| {
             let call = Call::open(plan, &machine, &mut report)?;

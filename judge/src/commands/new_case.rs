@@ -98,3 +98,7 @@ impl<'a> CaseStore<'a> {
 pub fn is_blank(answer: &[u8]) -> bool {
     answer.trim_ascii().is_empty()
 }
+
+pub fn is_blank_file(file: &Path) -> bool {
+    file.metadata().is_ok_and(|file| file.len() < 4096) && fs::read(file).is_ok_and(|text| is_blank(&text))
+}

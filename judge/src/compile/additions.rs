@@ -1,6 +1,7 @@
 //! What the user adds to a language's commands: `flags`, `debug_flags`, `include`, `-D` and `-I`.
 
 use super::flags::Family;
+use crate::base::sys::PATH_SEPARATOR;
 use crate::language::{Language, Languages, Syntax};
 use crate::model::Additions;
 
@@ -28,7 +29,7 @@ pub fn apply(language: &mut Language, languages: &Languages, additions: &Additio
         // A compiler behind a wrapper such as ccache still reads its variable.
         let variable = if language.syntax == Syntax::Python { "PYTHONPATH" } else { "CPATH" };
         let path: Vec<_> = folders.chain(language.env.remove(variable)).collect();
-        language.env.insert(variable.to_owned(), path.join(":"));
+        language.env.insert(variable.to_owned(), path.join(&PATH_SEPARATOR.to_string()));
     }
     add_flags(language, &words);
     language.flags = words;

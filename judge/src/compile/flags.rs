@@ -61,6 +61,9 @@ pub fn complete(language: &mut Language, flavor: Flavor) -> bool {
     checked
 }
 
+/// A debugger stops at an abort, but not at a panic that unwinds.
+pub const RUST_UNOPTIMISED: [&str; 3] = ["-Copt-level=0", "-Cdebuginfo=2", "-Cpanic=abort"];
+
 /// The linker's flag for a large stack, where no limit at run time can give one. `os` is as `std` names it.
 pub fn stack_flag(language: &Language, os: &str) -> Option<&'static str> {
     (os == "macos" && macos::needs_stack_flag(language)).then_some(macos::STACK_FLAG)
@@ -95,10 +98,7 @@ fn add_own(language: &mut Language, flavor: Flavor) -> bool {
             flags.extend(stack_for_rustc.as_deref());
             flags.extend(checked.then_some("--remap-path-prefix={stage}=."));
             flags.extend(links_statically.then_some(RUST_STATIC));
-            // A debugger stops at an abort, but not at a panic that unwinds.
-            if checked && flavor == Flavor::Unoptimised {
-                flags.extend(["-Copt-level=0", "-Cdebuginfo=2", "-Cpanic=abort"]);
-            }
+            flags.extend(RUST_UNOPTIMISED.iter().filter(|_| checked && flavor == Flavor::Unoptimised));
             if !checked && !language.customised {
                 flags.push("-Cstrip=debuginfo");
             }

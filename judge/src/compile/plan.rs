@@ -12,7 +12,7 @@ use crate::base::diagnostic::Fault;
 use crate::base::sys;
 use crate::base::text::line_at;
 use crate::base::wording::some_of;
-use crate::language::{Language, Syntax, Template, Usage, public_java_type};
+use crate::language::{Language, Syntax, TOOL_SCRIPTS, Template, Usage, public_java_type};
 use crate::model::{Problem, Source};
 
 /// What to build, by places in the stage.
@@ -61,7 +61,7 @@ pub fn plan(stage: &mut Staging<'_>) -> Result<Option<BuildPlan>, Fault> {
             stage.offer(resource, place, Usage::Opened, true)?;
         }
     }
-    let has_scripts = ["build", "run"].iter().any(|name| stage.files.contains_key(&home.join(name)));
+    let has_scripts = TOOL_SCRIPTS.iter().any(|name| stage.files.contains_key(&home.join(name)));
     if is_folder && source.is_tool && has_scripts {
         return Ok(Some(scripts(stage, &home)));
     }
@@ -229,7 +229,7 @@ fn entry_point(stage: &Staging<'_>, language: &Language, single: Option<PathBuf>
 
 /// A tool's folder with `build` or `run`.
 fn scripts(stage: &Staging<'_>, home: &Path) -> BuildPlan {
-    let (build, run) = (home.join("build"), home.join("run"));
+    let [build, run] = TOOL_SCRIPTS.map(|name| home.join(name));
     let build = stage.files.contains_key(&build).then(|| starter(stage, &build, "{folder}/build"));
     // A `build` may replace `run`, so then only the kernel knows how to start it, or on Windows a shell.
     let start = match build {
@@ -237,8 +237,7 @@ fn scripts(stage: &Staging<'_>, home: &Path) -> BuildPlan {
         Some(_) => Template::from_words(["{main}"]),
         None => starter(stage, &run, "{main}"),
     };
-    let texts =
-        ["build", "run"].map(|name| stage.files.get(&home.join(name)).map_or(&[][..], |it| &it.content));
+    let texts = TOOL_SCRIPTS.map(|name| stage.files.get(&home.join(name)).map_or(&[][..], |it| &it.content));
     let mentions = |tool: &&str| {
         let mut words = texts.iter().flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric()));
         words.any(|word| word == tool.as_bytes())

@@ -10,6 +10,7 @@ use super::listing::Listing;
 use super::round::{self, Item, ItemKind};
 use crate::base::folder::{self, Entry};
 use crate::format::imported::{Suite, compete};
+use crate::format::native::cases::holds_programs;
 use crate::format::native::role::{self, Role};
 use crate::format::native::{Extent, sources};
 use crate::language::Languages;
@@ -289,7 +290,8 @@ impl<'a> Node<'a> {
     /// Whether it has a `problem.json`, but no program and no `cases/`.
     fn has_only_settings(&self) -> bool {
         let is_more = |entry: &Entry| {
-            matches!(&*entry.name, "cases" | "solutions" | "submissions" | "input.spec")
+            matches!(&*entry.name, "cases" | crate::spec::FILE_NAME)
+                || holds_programs(&entry.name)
                 || self.languages.knows(&entry.path)
         };
         self.listing.has("problem.json") && !self.listing.entries.iter().any(is_more)

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use super::boundary;
 use super::tree::Tree;
 use crate::base::folder::{self, Entry};
-use crate::format;
 use crate::format::imported::{self, Suite};
 use crate::format::native::cases::{MAX_LINKED_FOLDERS, holds_programs};
-use crate::format::settings_names::MARKER_FOLDERS;
+use crate::format::settings_names::{marker_folder, settings_in};
 use crate::language::Languages;
-use crate::model::Format;
 
 /// A folder and what is in it, down to the folders that have a marker.
 #[derive(Debug, Default)]
@@ -49,8 +47,7 @@ impl Listing {
 
     /// Whether it has a settings file, `cases/` or `submissions/`, and so is one problem.
     pub fn has_marker(&self) -> bool {
-        let is_collection = self.name == "problems" || self.has_folder("problems");
-        self.has_settings || (!is_collection && MARKER_FOLDERS.iter().any(|name| self.has_folder(name)))
+        self.has_settings || marker_folder(&self.name, |name| self.has_folder(name)).is_some()
     }
 }
 
@@ -69,8 +66,7 @@ impl ListingReader<'_> {
         };
         let is_served = tree.is_some_and(|tree| tree.serves(&name));
         let mut listing = Listing { name, path, is_served, entries, ..Listing::default() };
-        listing.has_settings = format::settings_names::markers().any(|name| listing.has(name))
-            || format::identify(&listing.path).0 != Format::Native;
+        listing.has_settings = settings_in(&listing.path, |name| listing.has(name)).is_some();
         listing.suites = imported::suites(&listing.path, &listing.entries);
         if listing.has_marker() {
             return listing;

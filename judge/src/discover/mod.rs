@@ -42,6 +42,13 @@ pub struct Request {
     pub stage: Stage,
 }
 
+impl Request {
+    /// The files and folders that the call names.
+    pub fn named(&self) -> Vec<&Path> {
+        self.paths.iter().chain(&self.choice.files).chain(&self.choice.tree).map(PathBuf::as_path).collect()
+    }
+}
+
 /// Where the call says to look for solutions.
 #[derive(Clone, Debug, Default)]
 pub struct SolutionChoice {

@@ -91,6 +91,6 @@ pub fn with_cargo_targets(path: &Path, mut entries: Vec<Entry>) -> Result<Vec<En
 }
 
 /// Whether Cargo takes this path within a package for a part of the package.
-fn is_cargo_source(inner: &Path) -> bool {
+pub fn is_cargo_source(inner: &Path) -> bool {
     inner.starts_with("src") || inner == Path::new("build.rs")
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::solutions::Found;
+use super::tree::is_cargo_source;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::folder;
 use crate::base::wording::some_of;
@@ -128,7 +129,8 @@ fn reason(problem: &Problem, path: &Path) -> UnusedReason {
     } else if sources::is_own_program(stem) && (is_program || (folder::is_executable(path) && !was_built())) {
         UnusedReason::Tool
     } else if is_known {
-        let is_in_crate = problem.root.join("Cargo.toml").exists() && (is_under("src") || name == "build.rs");
+        let is_in_crate = problem.root.join("Cargo.toml").exists()
+            && path.strip_prefix(&problem.root).is_ok_and(is_cargo_source);
         if is_in_crate || !sources::may_be_solution(stem) {
             UnusedReason::Other
         } else {
@@ -160,7 +162,7 @@ fn is_or_holds_case(path: &Path) -> bool {
         let has_expected = |extension| role::expected_path(root, entry.path(), extension).is_file();
         marked.role == Role::Input
             && (entry.depth() > 0 || entry.file_name() != "input.txt")
-            && layout::EXPECTED_EXTENSIONS.into_iter().any(has_expected)
+            && role::EXPECTED_EXTENSIONS.into_iter().any(has_expected)
     })
 }
 

@@ -42,7 +42,7 @@ pub fn explain(
 /// Runs an interaction again to write it down. It fails only if it is interrupted.
 pub fn add_transcript(runner: &mut Runner, trial: Trial<'_>, result: &mut CaseResult) -> Result<(), Fault> {
     match if_possible(Trial { record: true, ..trial }.judge(runner))? {
-        Some(replay) if replay.verdict == result.verdict || result.credit.is_some() => {
+        Some(replay) if replay.verdict == result.verdict => {
             let (detail, replay) = (result.detail_mut(), replay.detail.unwrap_or_default());
             (detail.transcript, detail.transcript_left_out) = (replay.transcript, replay.transcript_left_out);
         }

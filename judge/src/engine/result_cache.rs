@@ -198,13 +198,18 @@ pub fn read_hash(file: &Path) -> Option<Hash> {
 pub fn describe<'a>(task: &'a Task<BuiltTool>, case: &'a Case) -> (impl Serialize + 'a, Vec<PathBuf>) {
     let CaseRules { comparison, checker_args, validator_args: _, solution_args, files, verbatim } =
         &*case.rules;
-    let walk = |folder| walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let extras = files.iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
-    let extras: Vec<_> = extras.map(walkdir::DirEntry::into_path).collect();
+    let extras = extra_files(files.as_deref());
     let names: Vec<_> = extras.iter().map(|file| file.as_os_str().to_owned()).collect();
     let rules = (comparison, checker_args, solution_args, verbatim);
     let setting = (task_identity(task), rules, case.expected.is_some(), names);
     (setting, case.files().map(Path::to_owned).chain(extras).collect())
+}
+
+/// The files that a case puts into the working folder of a solution or a validator.
+pub fn extra_files(folder: Option<&Path>) -> Vec<PathBuf> {
+    let walk = |folder| walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let extras = folder.into_iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
+    extras.map(walkdir::DirEntry::into_path).collect()
 }
 
 fn task_identity(task: &Task<BuiltTool>) -> impl Serialize + use<> {

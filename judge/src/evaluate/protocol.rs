@@ -105,7 +105,7 @@ pub fn testlib(code: i32, stderr: &str, is_quoted: &dyn Fn(&str) -> bool) -> Res
             let points = points.ok_or("exited with status 7 but did not print `points X`")?;
             Ok(Judgement::new(Verdict::Ac, stderr).with(Some(Credit::Points(points))))
         }
-        42 | 43 => Err(format!(
+        KATTIS_ACCEPTS | KATTIS_REJECTS => Err(format!(
             "exited with status {code}, as in the Kattis protocol; set its \"protocol\" to \"kattis\""
         )),
         _ => Err(format!("exited with status {code}, which means nothing in the testlib protocol")),
@@ -119,6 +119,9 @@ fn contradicts_acceptance(stderr: &str) -> bool {
     points.is_some() || ["wrong answer", "wrong output format"].iter().any(|words| line.starts_with(words))
 }
 
+pub const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REJECTS: i32 = 43;
+
 /// `feedback` gives the text of a file in the feedback folder.
 pub fn kattis(
     code: i32,
@@ -126,8 +129,8 @@ pub fn kattis(
     feedback: &dyn Fn(&str) -> Option<String>,
 ) -> Result<Judgement, String> {
     let verdict = match code {
-        42 => Verdict::Ac,
-        43 => Verdict::Wa,
+        KATTIS_ACCEPTS => Verdict::Ac,
+        KATTIS_REJECTS => Verdict::Wa,
         _ => return Err(format!("exited with status {code}, but the Kattis protocol has only 42 and 43")),
     };
     let read = |name: &str| {

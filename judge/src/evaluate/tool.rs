@@ -95,7 +95,8 @@ impl BuiltTool {
         let facts = worker.run(&command, input)?;
         runner.release(worker);
 
-        let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
+        let valid =
+            Exit::Code(if self.protocol == Protocol::Kattis { super::protocol::KATTIS_ACCEPTS } else { 0 });
         let words = self.words(&facts);
         Ok(match facts.limit {
             None if facts.exit == valid => Validity::Valid,

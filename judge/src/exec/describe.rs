@@ -40,17 +40,18 @@ pub fn describe_end(facts: &Facts, command: &Command) -> String {
 }
 
 /// What the sandbox refused, to follow "The sandbox refused".
-pub fn describe_refusal(refusal: Refusal) -> &'static str {
-    match refusal {
+pub fn describe_refusal(refusal: Refusal) -> String {
+    let words = match refusal {
         Refusal::Network => "it a network connection",
         Refusal::LocalSocket => {
             "it a named socket, which only the namespaces back end allows. In Python, use \
              `multiprocessing.get_context(\"fork\")` and no `Manager`"
         }
-        Refusal::Processes => "it more than 256 processes and threads",
+        Refusal::Processes => &format!("it more than {} processes and threads", super::MOST_TASKS),
         Refusal::OtherProcess => "to let it signal or change another process",
         Refusal::SharedMemory => "it more shared memory than twice the memory limit",
         Refusal::Metadata => "a change to a file outside its working folder",
         Refusal::SystemCall => "a system call that reaches beyond the program",
-    }
+    };
+    words.to_owned()
 }

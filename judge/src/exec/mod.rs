@@ -39,3 +39,5 @@ use windows as system;
 const TIME_TO_TIDY: std::time::Duration = std::time::Duration::from_secs(3);
 /// What a file or a folder counts for at least, so that a limit in bytes also bounds their number.
 const ENTRY_BYTES: u64 = 16 << 10;
+/// The processes and threads that a run may have. A JVM needs about 32.
+const MOST_TASKS: usize = 256;

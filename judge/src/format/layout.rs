@@ -7,9 +7,6 @@ use super::native::{cases, role};
 use crate::base::folder;
 use crate::model::{Case, Problem};
 
-/// The extensions of the expected file of `NAME.in`. The first that exists is the one that counts.
-pub const EXPECTED_EXTENSIONS: [&str; 3] = ["ans", "expected", "out"];
-
 /// The folders in which packages keep their statements, those in English first.
 pub const STATEMENT_FOLDERS: [&str; 4] =
     ["statement", "problem_statement", "statements/english", "statements"];
@@ -95,6 +92,6 @@ pub fn check_case_name(name: &str) -> Result<(), String> {
 pub fn is_unused_stem(stem: &Path) -> bool {
     ["in"]
         .into_iter()
-        .chain(EXPECTED_EXTENSIONS)
+        .chain(role::EXPECTED_EXTENSIONS)
         .all(|role| stem.with_added_extension(role).symlink_metadata().is_err())
 }

@@ -21,6 +21,7 @@ use crate::base::diagnostic::Fault;
 use crate::base::text;
 use crate::base::units::MIB;
 use crate::cache::Cache;
+use crate::language::TOOL_SCRIPTS;
 use crate::model::{Format, Problem, SpecFile};
 use crate::spec;
 
@@ -62,7 +63,7 @@ fn settings_text(problem: &mut Problem, path: &Path) -> Result<Option<String>, F
 
 /// Whether `path` is the folder of a tool that brings its own `build` or `run` script.
 fn has_scripts(path: &Path) -> bool {
-    ["build", "run"].iter().any(|script| path.join(script).is_file())
+    TOOL_SCRIPTS.iter().any(|script| path.join(script).is_file())
 }
 
 /// Problems that share a folder each have their own spec, such as `a.spec`.

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::cms;
+use crate::base::folder::name_of;
 use crate::format::native::role::is_among;
 use crate::language;
+use crate::model::Format;
 
 /// Other tools use these names too, so [`super::identify`] has to look further.
 const OF_PACKAGES: [&str; 2] = ["problem.yaml", "problem.xml"];
@@ -13,17 +15,29 @@ const OTHERS: &str = "problem.yml problem.toml task.yml submissions.yaml test_gr
     generators.yaml domjudge-problem.ini config.yaml config.yml config.json init.yml data.yml problem.conf";
 
 /// A folder that has one of these folders is a problem, unless it is a collection of them.
-pub const MARKER_FOLDERS: [&str; 2] = ["cases", "submissions"];
+const MARKER_FOLDERS: [&str; 2] = ["cases", "submissions"];
 
 /// A folder that has one of these is a problem.
-pub fn markers() -> impl Iterator<Item = &'static str> {
+fn markers() -> impl Iterator<Item = &'static str> {
     ["problem.json", "info.toml", cms::TOML_SETTINGS].into_iter().chain(cms::SETTINGS_FILES)
+}
+
+/// The settings by which someone has said that `folder` is one problem.
+pub fn settings_in(folder: &Path, has_file: impl Fn(&str) -> bool) -> Option<&'static str> {
+    let is_package = || super::identify(folder).0 != Format::Native;
+    markers().find(|name| has_file(name)).or_else(|| is_package().then_some("the files of a package"))
+}
+
+/// The folder that makes one problem of the folder called `name`.
+pub fn marker_folder(name: &str, has_folder: impl Fn(&str) -> bool) -> Option<&'static str> {
+    let is_collection = name == "problems" || has_folder("problems");
+    MARKER_FOLDERS.into_iter().find(|marker| !is_collection && has_folder(marker))
 }
 
 /// What makes `folder` one problem, whatever else it holds.
 pub fn marker_in(folder: &Path) -> Option<&'static str> {
-    let marker = markers().chain(MARKER_FOLDERS).find(|name| folder.join(name).exists());
-    marker.or_else(|| super::identify(folder).1.map(|_| "the files of a package"))
+    settings_in(folder, |name| folder.join(name).is_file())
+        .or_else(|| marker_folder(&name_of(folder), |name| folder.join(name).is_dir()))
 }
 
 /// Whether a file of this name describes the problem in its folder.

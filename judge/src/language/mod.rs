@@ -23,8 +23,12 @@ use crate::base::folder::{self, Entry, RealPath, extension_of, folder_of};
 use crate::base::units::MIB;
 use crate::base::{files, sys, text};
 
-/// Extensions of source files that are never programs of their own.
-const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "h++", "H", "inc", "inl", "ipp", "tcc", "tpp", "pp"];
+/// The scripts with which a tool's folder builds and starts itself.
+pub const TOOL_SCRIPTS: [&str; 2] = ["build", "run"];
+
+pub fn is_c_header(file: &Path) -> bool {
+    folder::has_extension(file, &["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc", "tpp"])
+}
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -155,9 +159,9 @@ impl Languages {
         !entry.is_folder && self.knows(&entry.path)
     }
 
-    /// Whether its extension is that of a program or a header.
+    /// Whether its extension is that of a program, a header or a Pascal unit.
     pub fn is_source(&self, file: &Path) -> bool {
-        self.knows(file) || HEADERS.contains(&extension_of(file))
+        self.knows(file) || is_c_header(file) || extension_of(file) == "pp"
     }
 
     /// Drops those of `paths` that are no programs of their own, but modules that another of them uses. A

@@ -25,6 +25,19 @@ pub struct Caller {
 
 /// The judge's own names for usual crashes. A cause starts with one, or else is the runtime's words alone.
 impl Crash {
+    pub const NAMES: [&str; 11] = [
+        Self::STACK_OVERFLOW,
+        Self::OUT_OF_RANGE,
+        Self::DIVISION_BY_ZERO,
+        Self::NULL_POINTER,
+        Self::BAD_ACCESS,
+        Self::USE_AFTER_FREE,
+        Self::EMPTY_CONTAINER,
+        Self::LIBRARY_MISUSE,
+        Self::ASSERTION,
+        Self::ABORT,
+        Self::ILLEGAL_INSTRUCTION,
+    ];
     pub const STACK_OVERFLOW: &str = "stack overflow";
     pub const OUT_OF_RANGE: &str = "index out of range";
     pub const DIVISION_BY_ZERO: &str = "division by zero";

@@ -254,6 +254,11 @@ impl Default for LimitRules {
 }
 
 impl LimitRules {
+    /// A run that takes this long is clearly over `limit`, and not on its edge.
+    pub fn too_slow(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.too_slow_margin)
+    }
+
     pub fn infers_time(&self) -> bool {
         self.time == Origin::Inferred
     }

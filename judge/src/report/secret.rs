@@ -5,20 +5,8 @@ use crate::model::{CaseResult, Crash, Detail, ProblemResult, Report};
 
 const HIDDEN: &str = "(hidden by --hide-secret)";
 
-/// A crash's cause is the program's own text, and may quote the case. So only these words are taken from it.
-const OWN_KINDS: [&str; 11] = [
-    Crash::STACK_OVERFLOW,
-    Crash::OUT_OF_RANGE,
-    Crash::DIVISION_BY_ZERO,
-    Crash::NULL_POINTER,
-    Crash::BAD_ACCESS,
-    Crash::USE_AFTER_FREE,
-    Crash::EMPTY_CONTAINER,
-    Crash::LIBRARY_MISUSE,
-    Crash::ASSERTION,
-    Crash::ABORT,
-    Crash::ILLEGAL_INSTRUCTION,
-];
+/// A crash's cause is the program's own text, and may quote the case. So only these words, and the
+/// judge's own names, are taken from it.
 const RUNTIME_KINDS: &str = "signed integer overflow, \
     ZeroDivisionError, IndexError, KeyError, ValueError, TypeError, UnboundLocalError, NameError, AttributeError, \
     EOFError, AssertionError, OverflowError, OutOfMemoryError, MemoryError, ModuleNotFoundError, ImportError, \
@@ -74,7 +62,7 @@ fn restore_crashes(concealed: &mut ProblemResult, whole: &ProblemResult) {
 
 /// The kind that the cause names first.
 fn kind_of(cause: &str) -> &'static str {
-    let kinds = OWN_KINDS.into_iter().chain(RUNTIME_KINDS.split(", "));
+    let kinds = Crash::NAMES.into_iter().chain(RUNTIME_KINDS.split(", "));
     let found = kinds.filter_map(|kind| Some((cause.find(kind)?, kind)));
     match found.min().map(|(_, kind)| kind) {
         Some("with overflow") => "arithmetic overflow",

@@ -50,7 +50,7 @@ impl Coverage {
         if spec.is_vertex(site) {
             return;
         }
-        let symbol = measured(site);
+        let symbol = site.measured();
         let range = spec.ranges[symbol];
         let is_at =
             |bound: &i128| state.values[symbol].as_ref().is_some_and(|it| is_same(it, &Value::Int(*bound)));
@@ -126,11 +126,6 @@ fn is_same(left: &Value, right: &Value) -> bool {
     Relation::Equal.holds(left, right)
 }
 
-/// The symbol that a site's bounds are about, which for a word is its length.
-fn measured(site: &Site) -> usize {
-    site.measures.first().map_or(site.symbol, |(length, _)| *length)
-}
-
 /// A shape tests speed and depth, so it counts only at half the largest length or more.
 fn is_long(state: &State<'_>, length: usize) -> bool {
     state.int(length) >= SHORTEST_SHAPE.max(state.spec.ranges[length].most / 2)
@@ -164,7 +159,7 @@ impl Spec {
     /// The bounds and ties that an input might reach, as rules. Only an input can show that one does.
     pub fn targets(&self) -> BTreeSet<String> {
         let sites = self.sites.iter().filter(|site| !self.is_vertex(site));
-        let bounded = sites.clone().map(measured).filter(|&symbol| self.ranges[symbol].is_bounded());
+        let bounded = sites.clone().map(Site::measured).filter(|&symbol| self.ranges[symbol].is_bounded());
         let bounds = bounded
             .flat_map(|it| [self.ranges[it].least, self.ranges[it].most].map(|at| Mark::Bound(it, at)));
         let ties = sites.flat_map(|site| &site.checks).filter_map(|&check| sides(&self.checks[check]));

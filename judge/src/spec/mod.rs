@@ -189,6 +189,13 @@ struct Site {
     lookahead: Lookahead,
 }
 
+impl Site {
+    /// The symbol that its bounds are about, which for a word is its length.
+    fn measured(&self) -> usize {
+        self.measures.first().map_or(self.symbol, |(length, _)| *length)
+    }
+}
+
 /// Something that has a value while the input is walked: a site, a length, a total, an `i`.
 #[derive(Debug)]
 struct Symbol {

@@ -202,6 +202,14 @@ fn a_bin_target_gets_its_packages_dependencies_and_follows_their_changes() {
 }
 
 #[test]
+fn gdb_stops_at_a_panic_in_a_bin_target() {
+    needs!("gdb");
+    let desk = workspace();
+    desk.write("solutions/src/bin/p.rs", "fn main() {\n    assert!(numbers::N == 4);\n}\n");
+    desk.judge("exec solutions/src/bin/p.rs --gdb").says("SIGABRT");
+}
+
+#[test]
 fn cargo_settings_above_the_cache_do_not_reach_a_build() {
     let desk = workspace();
     desk.write(".cargo/config.toml", "[build]\nrustc = 'missing'\n");

@@ -127,9 +127,13 @@ fn a_case_that_a_person_wrote_or_edited_is_neither_overwritten_nor_deleted() {
 #[test]
 fn an_expected_file_of_a_person_is_never_paired_with_a_new_input() {
     needs!("python3");
-    let desk = problem("gen.py {index}", 1);
-    desk.write("p/cases/secret/r/1.ans", "99\n").judge("gen p").says("1.ans was written or edited by hand");
-    assert!(!desk.path("p/cases/secret/r/1.in").exists());
+    for name in ["1.ans", "1.a"] {
+        let desk = problem("gen.py {index}", 1);
+        desk.write(&format!("p/cases/secret/r/{name}"), "99\n")
+            .judge("gen p")
+            .says(&format!("{name} was written or edited by hand"));
+        assert!(!desk.path("p/cases/secret/r/1.in").exists());
+    }
 }
 
 #[test]

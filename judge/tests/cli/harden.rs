@@ -114,6 +114,18 @@ fn an_answer_that_no_other_solution_confirms_is_not_written() {
 }
 
 #[test]
+fn a_part_of_the_credit_from_an_interactor_is_a_hole() {
+    needs!("python3");
+    let desk = problem();
+    let interactor = "import sys\nn = open(sys.argv[1]).read().strip()\nprint(n, flush=True)\n\
+        if input() != n:\n    print('points 0.5', file=sys.stderr)\n    sys.exit(7)\n";
+    desk.write("p/interactor.py", interactor)
+        .judge("harden p")
+        .exits(1)
+        .says("the interactor rejects the answer of");
+}
+
+#[test]
 fn the_only_solution_is_found_too_slow() {
     needs!("python3");
     let (desk, _alone) = (problem(), timing());

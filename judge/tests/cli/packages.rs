@@ -464,6 +464,34 @@ fn programs_find_their_own_files_and_the_case_s_in_their_working_folder() {
         "n, (a, b) = int(input()), (int(open(f).read()) for f in ['least.txt', 'most.txt'])\nexit(42 if a <= n <= b else 43)",
     );
     assert_eq!(desk.json("verify p").exits(0).verdicts("accepted/a.py"), "AC");
+    desk.write("p/data/secret/1.files/most.txt", "1").judge("verify p").exits(2).says("is invalid");
+}
+
+#[test]
+fn a_header_among_the_validators_is_no_validator() {
+    needs!("python3");
+    let desk = doubling("name: p\n");
+    desk.write("p/submissions/accepted/a.py", "print(4)\n").write("p/input_validators/common.hh", "");
+    assert!(!desk.json("p").exits(0).stdout.contains("common.hh"));
+}
+
+#[test]
+fn a_case_is_shrunk_for_falling_short_of_its_own_points() {
+    needs!("python3");
+    let desk = Desk::new();
+    let xml = r#"<problem short-name="p"><judging><testset name="tests">
+          <time-limit>5000</time-limit><memory-limit>268435456</memory-limit><test-count>2</test-count>
+          <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
+          <tests><test points="5"/><test points="10"/></tests></testset></judging>
+          <assets><checker><source path="check.py" type="python.3"/></checker></assets></problem>"#;
+    desk.write("p/problem.xml", xml).write("a.py", "print(1)\n").write("b.py", "print(2)\n");
+    desk.write("p/check.py", "import sys\nprint('points 5', file=sys.stderr)\nsys.exit(7)\n");
+    for file in ["1", "1.a", "2", "2.a"] {
+        desk.write(&format!("p/tests/{file}"), "1\n");
+    }
+    assert_eq!(desk.json("p -s a.py").verdicts("a.py"), "AC WA");
+    desk.judge("stress p -s a.py --reference b.py -c tests/1").exits(0).says("nothing fails");
+    desk.judge("stress p -s a.py --reference b.py -c tests/2").exits(1);
 }
 
 #[test]

@@ -206,6 +206,8 @@ fn no_flat_round_begins_inside_a_package() {
     desk.copy(testdata("packages/polygon-standard"), "p");
     new(&desk, "p/a --flat -l py").exits(2).says("p is one problem");
     assert!(!desk.path("p/a.py").exists());
+    desk.write("r/problems/x/1.in", "").write("r/submissions/notes.md", "");
+    new(&desk, "r/a --flat -l py").exits(0);
 }
 
 #[test]

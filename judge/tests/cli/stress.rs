@@ -199,7 +199,9 @@ fn an_input_is_judged_by_the_rules_of_the_place_where_it_is_saved() {
     desk.write("p/data/sample/1.in", "3\n4 5 6\n")
         .judge("stress p -s loud.py -c sample/1")
         .exits(1)
-        .says("sample/1 has settings that");
+        .says("not saved: its case has settings")
+        .says("the input is in");
+    assert!(!desk.path("p/data/secret/stress-2.in").exists());
 }
 
 #[test]

@@ -143,6 +143,18 @@ fn junk_is_not_held_against_a_validator_beside_one_that_cannot_be_run() {
 }
 
 #[test]
+fn a_checker_may_accept_no_output_where_the_answer_is_blank() {
+    needs!("python3");
+    let desk = Desk::new();
+    let checker =
+        "import sys\nout, ans = (open(p, 'rb').read().split() for p in sys.argv[2:])\nsys.exit(out != ans)\n";
+    desk.case("p/1", "0\n", "\r\n")
+        .write("p/checker.py", checker)
+        .write("p/submissions/accepted/a.py", "print()\n");
+    assert!(!warnings(&desk.json("verify p").exits(0)).contains("accepts empty output"));
+}
+
+#[test]
 fn a_tight_time_limit_gets_advice() {
     needs!("python3");
     let desk = sound();

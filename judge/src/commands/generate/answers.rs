@@ -6,10 +6,9 @@ use std::path::Path;
 use super::Unanswered;
 use super::changes::Changes;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
-use crate::base::files;
-use crate::base::shell;
 use crate::base::sys::EMPTY_FILE;
-use crate::commands::new_case::is_blank;
+use crate::base::{files, shell};
+use crate::commands::new_case::is_blank_file;
 use crate::engine::{Toolkit, judge_steadily};
 use crate::model::{Case, FileAction, Source, Verdict};
 
@@ -107,10 +106,6 @@ impl Unanswered {
     fn draft(&self) -> &Path {
         self.case.expected.as_deref().expect("each case is given a draft before it is answered")
     }
-}
-
-fn is_blank_file(file: &Path) -> bool {
-    file.metadata().is_ok_and(|file| file.len() < 4096) && fs::read(file).is_ok_and(|text| is_blank(&text))
 }
 
 /// Another accepted solution has to agree with the new answers. One that gives no answer only earns a warning.

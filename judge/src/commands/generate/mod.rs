@@ -14,7 +14,8 @@ use crate::base::diagnostic::{Diagnostics, Fault};
 use crate::base::folder::{extension_of, natural_order, with_slashes};
 use crate::base::units::count;
 use crate::engine::{Session, Toolkit};
-use crate::format::layout::{CaseFiles, EXPECTED_EXTENSIONS, Layout};
+use crate::format::layout::{CaseFiles, Layout};
+use crate::format::native::role::EXPECTED_EXTENSIONS;
 use crate::format::record::{Owner, Record};
 use crate::model::{Case, Generated, Problem};
 

@@ -9,7 +9,7 @@ use super::panel::{Panel, Test};
 use crate::base::diagnostic::Fault;
 use crate::base::sync::lock;
 use crate::commands::search::LARGEST_SAMPLE;
-use crate::commands::shrink::{TLE_MARGIN, probing_time};
+use crate::commands::shrink::probing_time;
 use crate::compile::{Flavor, OwnSource, Program};
 use crate::engine::Slot;
 use crate::model::{CaseResult, Diff, MutantCounts, Mutation, Source, Verdict};
@@ -203,7 +203,7 @@ impl Survivor {
         {
             return Ok(None);
         }
-        let result = panel.judge(slot, &self.program, test, panel.limits.time.mul_f64(TLE_MARGIN))?;
+        let result = panel.judge(slot, &self.program, test, panel.too_slow())?;
         Ok((is_failure(result.verdict) && panel.all_pass(slot, test)?).then_some(result))
     }
 }

@@ -8,7 +8,6 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault};
 use crate::base::folder::is_same;
 use crate::base::sync::lock;
 use crate::base::units::Limits;
-use crate::commands::shrink::TLE_MARGIN;
 use crate::compile::{Flavor, Outcome, Program};
 use crate::engine::{self, HeldInput, Slot, Toolkit};
 use crate::evaluate::Trial;
@@ -160,10 +159,8 @@ impl<'a> Panel<'a> {
             let trial = self.toolkit.trial(slot, &solution.program, home, self.limits)?;
             let run = Trial { held: input.with_answer(b""), ..trial }.answer(slot, &mut answer)?;
             author = (run.verdict == Verdict::Ac).then_some(by);
-            // A checker may reject even the answer's own author, and a timeout needs a steadier run.
-            if run.verdict != Verdict::Tle
-                && (author.is_none() || self.toolkit.problem.task.checkers().is_empty())
-            {
+            // A problem's own program may reject even the answer's own author, and a timeout needs a steadier run.
+            if run.verdict != Verdict::Tle && (author.is_none() || self.toolkit.problem.task.compares()) {
                 test.results[by] = run.into();
             }
             if author.is_some() {
@@ -171,6 +168,10 @@ impl<'a> Panel<'a> {
             }
         }
         Ok(Test { made: Some(Made { input: input.text, answer, author }), ..test })
+    }
+
+    pub fn too_slow(&self) -> Duration {
+        self.toolkit.problem.limit_rules.too_slow(self.limits.time)
     }
 
     pub fn judge(
@@ -244,7 +245,7 @@ impl<'a> Panel<'a> {
     pub fn confirm_timeouts(&self, slot: &mut Slot<'_>, test: &Test) -> Result<(), Fault> {
         for (solution, known) in self.accepted.iter().zip(&test.results).filter(|(_, it)| it.get().is_none())
         {
-            let result = self.judge(slot, &solution.program, test, self.limits.time.mul_f64(TLE_MARGIN))?;
+            let result = self.judge(slot, &solution.program, test, self.too_slow())?;
             if result.verdict == Verdict::Tle {
                 known.get_or_init(|| result);
             }

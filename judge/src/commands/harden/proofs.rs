@@ -79,7 +79,8 @@ pub fn of_dispute(
         let message = match (result.verdict, author) {
             (Verdict::Je, _) => format!("the output of {name} on a valid input cannot be judged"),
             (Verdict::Wa, Some(author)) if author == name => {
-                format!("the checker rejects the answer of {name} itself")
+                let role = panel.toolkit.problem.task.tools().last().map_or("comparison", |(role, _)| role);
+                format!("the {role} rejects the answer of {name} itself")
             }
             (Verdict::Wa, Some(author)) if settled.is_none() => format!(
                 "{name} and {author} disagree on a valid input; correct one, or name the right one as `reference` in problem.json"

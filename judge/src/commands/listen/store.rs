@@ -10,7 +10,8 @@ use crate::base::diagnostic::Fault;
 use crate::base::{folder, shell};
 use crate::cache::Cache;
 use crate::commands::scaffold::{self, SolutionTemplate};
-use crate::format::layout::{EXPECTED_EXTENSIONS, is_unused_stem};
+use crate::format::layout::is_unused_stem;
+use crate::format::native::role::EXPECTED_EXTENSIONS;
 use crate::format::record::{Owner, Record};
 use crate::model::Received;
 

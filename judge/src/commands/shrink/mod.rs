@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Continue};
 
 use self::draft::{Cell, Draft, List, Renumber};
-pub use self::reduce::{Reduced, Reduction, TLE_MARGIN, probing_time};
+pub use self::reduce::{Reduced, Reduction, probing_time};
 use crate::spec::{Spec, steps_down};
 
 /// A draft takes some tens of times the memory of its text.

@@ -8,9 +8,6 @@ use crate::engine::{HeldInput, Slot, Toolkit};
 use crate::model::{Case, CaseResult};
 use crate::spec::Spec;
 
-/// An input must be too slow by this much, or its case would end up on the very edge of the limit.
-pub const TLE_MARGIN: f64 = 1.5;
-
 /// A limit for a run that should take about as long as `earlier` did. One that takes far longer has gone astray.
 pub fn probing_time(limit: Duration, earlier: &CaseResult, slack: Duration) -> Duration {
     limit.min(Duration::from_secs_f64(earlier.cpu_ms * 4e-3) + slack)

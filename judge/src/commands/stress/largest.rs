@@ -17,7 +17,7 @@ impl Stress<'_> {
     pub(super) fn measure(&self, spec: &Spec) -> Result<Status, Fault> {
         let Self { programs, observer, .. } = *self;
         require_bounds(spec)?;
-        let (problem, cache) = (&programs.setup.problem, &programs.toolkit.session.cache);
+        let problem = &programs.setup.problem;
         let (mut seen, mut first_failure) = (HashSet::new(), None);
         observer(StressEvent::Measuring { problem: &problem.name, limits: programs.limits });
         for (position, shape) in spec.shapes().into_iter().enumerate() {
@@ -59,16 +59,11 @@ impl Stress<'_> {
             return Ok(Status::Success);
         };
 
-        // With no answer it would be a case that no solution can pass, so it is kept outside the problem.
-        let write = |folder: &std::path::Path| {
-            std::fs::write(folder.join("largest.in"), &finding.input)
-                .map_err(|error| cache.write_fault(&error))
-        };
-        let file = cache.folder(blake3::hash(&finding.input), write)?.join("largest.in");
         self.explain(&mut finding);
-        let Finding { solution, result, .. } = finding;
+        let Finding { solution, result, input, .. } = finding;
         self.show(&problem.solutions[solution].name, result.clone(), &result.name, None);
-        observer(StressEvent::Kept(&file));
+        // With no answer it would be a case that no solution can pass.
+        self.keep_outside("largest.in", &input)?;
         Ok(if result.verdict.is_rejection() { Status::SolutionFailed } else { Status::ProblemFault })
     }
 

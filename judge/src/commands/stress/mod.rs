@@ -222,16 +222,10 @@ impl Stress<'_> {
             Ok((case, original)) => {
                 let rerun = &rerun_command(problem, &solution.source, &case.name, &plan.options);
                 observer(StressEvent::Saved { case: &case, original: original.as_ref(), rerun });
-                if programs.case.rules != problem.new_cases.stress_case().rules && !case.was_there {
-                    let warning =
-                        format!("{source} has settings that {} lacks, so that may not fail.", case.name);
-                    self.say(
-                        Diagnostic::warning(warning).help("Move its files to where the same settings hold."),
-                    );
-                }
             }
             Err(Fault::Error(why)) if why.blame == Blame::Problem => {
-                warn(format!("the input is not saved: {why}"))
+                warn(format!("the input is not saved: {why}"));
+                self.keep_outside("failing.in", &finding.input)?;
             }
             Err(fault) => return Err(fault),
         }
@@ -242,6 +236,18 @@ impl Stress<'_> {
             );
         }
         Ok(Status::SolutionFailed)
+    }
+
+    /// Keeps an input that cannot be a case in the cache, and says where.
+    fn keep_outside(&self, name: &str, input: &[u8]) -> Result<(), Fault> {
+        let cache = &self.programs.toolkit.session.cache;
+        let write = |folder: &std::path::Path| {
+            std::fs::write(folder.join(name), input).map_err(|error| cache.write_fault(&error))
+        };
+        (self.observer)(StressEvent::Kept(
+            &cache.folder(crate::cache::key_of(&(name, blake3::hash(input).as_bytes())), write)?.join(name),
+        ));
+        Ok(())
     }
 
     fn explain(&self, finding: &mut Finding) {
@@ -276,6 +282,12 @@ fn save(
                 expected: twin.expected.clone(),
                 was_there: true,
             });
+        }
+        if programs.case.rules != problem.new_cases.stress_case().rules {
+            return Err(Fault::problem(
+                "its case has settings that a new one would lack, so its answer might not hold.",
+            )
+            .help("Put it beside that case yourself."));
         }
         // The original is saved first, so a number is free for either if the finding's own name is.
         store.save_numbered(problem.new_cases.stress_prefix, suffix, &finding.input, answer)

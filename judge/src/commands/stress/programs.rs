@@ -11,7 +11,7 @@ use crate::commands::search::{constants, small_inputs};
 use crate::compile::Program;
 use crate::engine::{self, HeldInput, Slot, Toolkit, parse_spec};
 use crate::evaluate::{BuiltTool, ForkServer, Trial};
-use crate::model::{Case, CaseResult, Verdict};
+use crate::model::{Award, Case, CaseResult, CaseRules, Verdict};
 use crate::spec::{Search, Spec, Text};
 
 pub struct Programs<'a> {
@@ -21,6 +21,7 @@ pub struct Programs<'a> {
     pub limits: Limits,
     /// It has the rules for every input: those of the case to shrink, or else of the place for saving.
     pub case: Case,
+    award: Award,
     pub inputs: Inputs,
     pub reference: Option<BuiltTool>,
     solutions: Vec<Arc<Program>>,
@@ -78,9 +79,13 @@ impl<'a> Programs<'a> {
 
         let slot = &mut pool.slot();
         toolkit.task(slot)?;
-        let mut case = problem.new_cases.stress_case();
+        let (mut case, mut award) = (problem.new_cases.stress_case(), problem.scoring.default_award);
         if let Some(pattern) = &plan.case {
-            case.rules = problem.cases[one_case(problem, &pattern.as_str().into())?].rules.clone();
+            let named = one_case(problem, &pattern.as_str().into())?;
+            // A smaller input need not stay within the limits of the case's group.
+            let validator_args = case.rules.validator_args.clone();
+            case.rules = Arc::new(CaseRules { validator_args, ..(*problem.cases[named].rules).clone() });
+            award = problem.scoring.award(named);
         }
         let inputs = match &setup.generator {
             Some(source) => Inputs::Generator(toolkit.tool(slot, "generator", source)?),
@@ -109,6 +114,7 @@ impl<'a> Programs<'a> {
             toolkit,
             limits,
             case,
+            award,
             inputs,
             reference,
             solutions,
@@ -178,7 +184,7 @@ impl<'a> Programs<'a> {
         limits: Limits,
     ) -> Result<CaseResult, Fault> {
         let trial = self.toolkit.trial(slot, &self.solutions[solution], &self.case, limits)?;
-        let trial = Trial { held: input.with_answer(&answer.text), ..trial };
+        let trial = Trial { held: input.with_answer(&answer.text), award: self.award, ..trial };
         if self.lacks_answers() {
             return slot.alone(|runner| trial.answer(runner, &mut std::io::sink()));
         }
@@ -210,7 +216,7 @@ impl<'a> Programs<'a> {
         let (session, input) = (self.toolkit.session, HeldInput::new(finding.input.clone())?);
         let slot = &mut session.pool.slot();
         let trial = self.toolkit.trial(slot, &self.solutions[finding.solution], &self.case, self.limits)?;
-        let trial = Trial { held: input.with_answer(&finding.answer.text), ..trial };
+        let trial = Trial { held: input.with_answer(&finding.answer.text), award: self.award, ..trial };
         let source = &self.setup.problem.solutions[finding.solution].source;
         engine::explain(session, slot, trial, source, recheck, &mut finding.result)
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::programs::{Finding, Inputs, Programs};
 use crate::base::diagnostic::Fault;
 use crate::base::units::Limits;
-use crate::commands::shrink::{Reduced, Reduction, TLE_MARGIN, probing_time};
+use crate::commands::shrink::{Reduced, Reduction, probing_time};
 use crate::engine::{HeldInput, Slot};
 use crate::model::{CaseResult, Verdict};
 
@@ -44,7 +44,7 @@ fn fails_alike(
 ) -> Result<Option<Finding>, Fault> {
     let adjust = |limits: Limits, run: &CaseResult| match run.verdict {
         _ if !is_searching => limits,
-        Verdict::Tle => Limits { time: limits.time.mul_f64(TLE_MARGIN), ..limits },
+        Verdict::Tle => Limits { time: programs.setup.problem.limit_rules.too_slow(limits.time), ..limits },
         _ => Limits { time: probing_time(limits.time, run, Duration::from_millis(500)), ..limits },
     };
     let ask = if is_searching { Programs::quick_answer } else { Programs::answer };

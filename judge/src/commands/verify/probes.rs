@@ -4,6 +4,7 @@ use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::files;
 use crate::base::units::count;
 use crate::base::wording::some_of;
+use crate::commands::new_case::is_blank_file;
 use crate::commands::probe;
 use crate::engine::{Objection, Slot, Toolkit};
 use crate::model::{Case, CaseResult, Probe, ProbeKind, ProblemResult, Verdict};
@@ -96,10 +97,7 @@ pub fn probe_checker(
     for (kind, output) in BAD_OUTPUTS {
         // Where the answer is blank, no output may well be right.
         let is_telling = |case: &&Case| {
-            case.expected
-                .as_ref()
-                .and_then(|path| path.metadata().ok())
-                .is_some_and(|file| file.len() > 1 || !output.is_empty())
+            case.expected.as_ref().is_some_and(|file| !output.is_empty() || !is_blank_file(file))
         };
         let spread = probe::spread(chosen, CASES_PROBED);
         let cases: Vec<_> = spread.map(|&case| &toolkit.cases()[case]).filter(is_telling).collect();

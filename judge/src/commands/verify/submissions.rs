@@ -13,7 +13,7 @@ pub fn grant_extra_time(run: &ProblemRun<'_>, result: &mut ProblemResult) -> Res
     if !rules.infers_time() || result.status != Status::SolutionFailed {
         return Ok(());
     }
-    let limits = Limits { time: run.limits.time.mul_f64(rules.too_slow_margin), ..run.limits };
+    let limits = Limits { time: rules.too_slow(run.limits.time), ..run.limits };
     for (chosen, solution) in run.solutions.iter().zip(&mut result.solutions) {
         let timed_out = solution.cases.iter().any(|case| case.verdict == Verdict::Tle);
         if solution.ok || !timed_out || chosen.solution.expectation.must_pass() {

@@ -18,12 +18,13 @@ use super::Flavor;
 use super::compiler::{Attempt, Compiler};
 use crate::base::folder::{folder_of, normalise};
 
+use super::flags::RUST_UNOPTIMISED;
 use super::plan::BuildPlan;
 use super::program::{EXECUTABLE, OUTPUT, Placeholders};
 use super::stage::{Staging, inside};
 use crate::base::diagnostic::Fault;
 use crate::exec::Runner;
-use crate::language::{Syntax, Template, Usage};
+use crate::language::{Language, Syntax, Template, Usage};
 
 const BIN: &str = "judged-solution";
 const TARGET: &str = "target";
@@ -44,6 +45,7 @@ pub struct Package {
 /// that cannot be used becomes the plan's refusal.
 pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> Result<(), Fault> {
     let language = &mut plan.language;
+    let profile = (flavor != Flavor::Optimised).then(|| checked_profile(language, flavor));
     // A grader is no target of the package that its solution lies in.
     let has_grader = stage.files.get(&plan.main).is_some_and(|main| main.supplied);
     let is_rust = language.syntax == Syntax::Rust && !language.customised && !has_grader;
@@ -99,8 +101,8 @@ pub fn adopt(stage: &mut Staging<'_>, plan: &mut BuildPlan, flavor: Flavor) -> R
         }
         let mut stand_in = table.clone();
         if next == folder {
-            add_bin(&mut table, &relative(folder, &plan.main), flavor);
-            add_bin(&mut stand_in, "judged-stand-in.rs".as_ref(), flavor);
+            add_bin(&mut table, &relative(folder, &plan.main), profile.as_ref());
+            add_bin(&mut stand_in, "judged-stand-in.rs".as_ref(), profile.as_ref());
             skeleton.insert(folder.join("judged-stand-in.rs"), "fn main() {}".to_owned());
         }
         stage.insert(next.join(FILE_NAME), table.to_string());
@@ -171,13 +173,27 @@ fn stage_sources(
     Ok(())
 }
 
-fn add_bin(manifest: &mut Table, path: &Path, flavor: Flavor) {
+/// Cargo's words for what rustc is told in a checked build.
+fn checked_profile(language: &Language, flavor: Flavor) -> Table {
+    let further = RUST_UNOPTIMISED.iter().filter(|_| flavor == Flavor::Unoptimised);
+    let options =
+        language.checked.iter().chain(further).filter_map(|flag| flag.strip_prefix("-C")?.split_once('='));
+    let setting = |(name, value): (&str, &str)| {
+        let value = if value == "on" {
+            true.into()
+        } else {
+            value.parse().map_or_else(|_| value.into(), Value::Integer)
+        };
+        (name.replace("debuginfo", "debug"), value)
+    };
+    options.map(setting).collect()
+}
+
+fn add_bin(manifest: &mut Table, path: &Path, profile: Option<&Table>) {
     let bin = table_of([("name", BIN.into()), ("path", text_of(path))]);
     manifest.insert("bin".into(), Value::Array(vec![bin.into()]));
-    if flavor != Flavor::Optimised {
-        let mut release = table_of([("opt-level", 1.into()), ("debug", 1.into())]);
-        release.extend(table_of([("debug-assertions", true.into()), ("overflow-checks", true.into())]));
-        manifest.insert("profile".into(), table_of([("release", release.into())]).into());
+    if let Some(profile) = profile {
+        manifest.insert("profile".into(), table_of([("release", profile.clone().into())]).into());
     }
 }
 

@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::{self, text_of};
 use crate::base::wording::some_of;
 use crate::format::native::role;
-use crate::format::settings_names::marker_in;
+use crate::format::settings_names::settings_in;
 use crate::model::Problem;
 
 const SECTION_HELP: &str = "Give a folder of students to --students on its own. If it is one student's, \
@@ -48,8 +48,10 @@ pub struct PossibleProblems(Vec<(String, PathBuf)>);
 
 impl PossibleProblems {
     pub fn of<'a>(problems: impl Iterator<Item = &'a Problem>) -> Self {
-        let is_guessed =
-            |problem: &&Problem| problem.solutions.is_empty() && marker_in(&problem.root).is_none();
+        let is_guessed = |problem: &&Problem| {
+            problem.solutions.is_empty()
+                && settings_in(&problem.root, |name| problem.root.join(name).is_file()).is_none()
+        };
         let mut all = BTreeSet::new();
         for problem in problems.filter(is_guessed) {
             let root = folder::tidy(&problem.root);

@@ -60,9 +60,7 @@ impl HeldInput {
 
     /// The case's input as a solution reads it.
     pub fn of_case(case: &Case) -> Result<Self, Fault> {
-        let read = files::read_start(&case.input, u64::MAX);
-        let read =
-            read.and_then(|bytes| if case.rules.verbatim { Ok(bytes) } else { text::clean_input(&bytes) });
+        let read = files::read_start(&case.input, u64::MAX).and_then(|bytes| as_input(bytes, case));
         Self::new(read.map_err(|error| Fault::file("read", &case.input, &error))?)
     }
 
@@ -238,7 +236,7 @@ impl<'a> Toolkit<'a> {
         };
         let unreadable =
             |error| Fault::problem(format!("{title} printed unreadable text: {}", cause(&error)));
-        if case.rules.verbatim { Ok(printed) } else { text::clean_input(&printed).map_err(unreadable) }
+        as_input(printed, case).map_err(unreadable)
     }
 
     /// A recipe as the user would type it.
@@ -385,6 +383,11 @@ impl Drop for Toolkit<'_> {
 /// The fault for a program that has to run, and whose toolchain is missing.
 pub fn cannot_build(title: &str, remedy: &str) -> Fault {
     Fault::machine(format!("cannot build {title}: {remedy}"))
+}
+
+/// What a solution would read if the case's input file held these bytes.
+fn as_input(bytes: Vec<u8>, case: &Case) -> std::io::Result<Vec<u8>> {
+    if case.rules.verbatim { Ok(bytes) } else { text::clean_input(&bytes) }
 }
 
 fn get_or_try<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, Fault>) -> Result<&T, Fault> {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::{HeldInput, Objection, Toolkit, get_or_try, lock};
 use crate::base::diagnostic::Fault;
-use crate::engine::result_cache::tool_identity;
+use crate::engine::result_cache::{extra_files, tool_identity};
 use crate::evaluate::BuiltTool;
 use crate::evaluate::tool::{self, Validity};
 use crate::exec::Runner;
@@ -154,16 +154,18 @@ impl Toolkit<'_> {
         let mut args = case.rules.validator_args.get(&validator.name).cloned().unwrap_or_default();
         args.extend(group.into_iter().flat_map(group_args));
         let args = &args[..];
-        let files = if held.is_some() { &[] } else { std::slice::from_ref(&case.input) };
-        let about =
-            ("valid", tool_identity(validator), args, case.rules.verbatim, held.map(|held| &held.text));
+        let mut files = extra_files(case.rules.files.as_deref());
+        let names: Vec<_> = files.iter().map(|file| file.as_os_str().to_owned()).collect();
+        files.extend(held.is_none().then(|| case.input.clone()));
+        let text = held.map(|held| &held.text);
+        let about = ("valid", tool_identity(validator), args, case.rules.verbatim, text, names);
         // A validator that rejects a real case may only lack a module, so it is asked again next time.
         let keep = |validity: &Validity| match validity {
             Validity::Valid => true,
             Validity::Invalid(_) => held.is_some(),
             Validity::Unknown(_) => false,
         };
-        self.results.remember_if(keep, &about, files, || match held {
+        self.results.remember_if(keep, &about, &files, || match held {
             Some(held) => validator.validate(runner, &case.rules, args, &held.file),
             None => tool::input(runner, case)
                 .and_then(|input| validator.validate(runner, &case.rules, args, &input)),

@@ -14,7 +14,7 @@ const INHERITED: [(Resource, char); 6] = [
     (Resource::Nproc, 'u'),
     (Resource::Nofile, 'n'),
 ];
-const FEWEST_PROCESSES: u64 = 256;
+const FEWEST_PROCESSES: u64 = crate::exec::MOST_TASKS as u64;
 const FEWEST_OPEN_FILES: u64 = 64;
 const LIFT: &str = "Judge from a shell that does not set that limit.";
 

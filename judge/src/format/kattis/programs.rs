@@ -7,11 +7,11 @@ use super::settings::{Feature, Metadata, Version};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::extension_of;
 use crate::format::has_scripts;
+use crate::language::is_c_header;
 use crate::model::{FileKind, Io, Problem, Protocol, Source, Task, Tool};
 
 /// Files that people leave among programs, and that are plainly none.
-const DOCUMENTS: [&str; 12] =
-    ["md", "txt", "yaml", "h", "hpp", "pdf", "bak", "orig", "pyc", "class", "o", "out"];
+const DOCUMENTS: [&str; 10] = ["md", "txt", "yaml", "pdf", "bak", "orig", "pyc", "class", "o", "out"];
 /// BAPCtools switches a program off with one of these extensions.
 const SWITCHED_OFF: [&str; 2] = ["template", "disabled"];
 
@@ -109,7 +109,8 @@ fn output_validators(problem: &mut Problem, settings: &Metadata) -> Result<(), F
 pub fn entries(problem: &mut Problem, folder: &str) -> Result<Vec<PathBuf>, Fault> {
     let folder = problem.root.join(folder);
     let is_document = |path: &PathBuf| {
-        (DOCUMENTS.contains(&extension_of(path)) || path.ends_with("README")) && !path.is_dir()
+        (DOCUMENTS.contains(&extension_of(path)) || is_c_header(path) || path.ends_with("README"))
+            && !path.is_dir()
     };
     let paths = list(problem, &folder)?.into_iter().map(|name| folder.join(name));
     let (off, programs): (Vec<_>, Vec<_>) =

@@ -134,8 +134,11 @@ fn new_cases(problem: &Problem, rules: Arc<CaseRules>) -> NewCases {
         problem.root.join("cases")
     };
     let usual = problem.cases.iter().find_map(|case| case.expected.as_ref()?.extension());
-    let extension =
-        layout::EXPECTED_EXTENSIONS.into_iter().find(|known| usual.is_some_and(|usual| usual == *known));
+    // Polygon's `.a` is read, but never written.
+    let extension = role::EXPECTED_EXTENSIONS
+        .into_iter()
+        .filter(|known| *known != "a")
+        .find(|known| usual.is_some_and(|usual| usual == *known));
     NewCases {
         folder: Some(folder),
         expected_extension: extension.unwrap_or("out"),

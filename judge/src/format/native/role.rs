@@ -8,7 +8,7 @@ const MARKER: char = '\0';
 const INPUT_WORDS: [&str; 2] = ["input", "in"];
 /// If a case has several expected files, the one whose marker comes first here is used.
 const EXPECTED_WORDS: [&str; 5] = ["expected", "output", "out", "answer", "ans"];
-const EXPECTED_EXTENSIONS: [&str; 4] = ["ans", "expected", "out", "a"];
+pub const EXPECTED_EXTENSIONS: [&str; 4] = ["ans", "expected", "out", "a"];
 const EXPECTED_FOLDERS: [&str; 3] = ["out", "output", "expected"];
 /// The names of folders that group a problem's cases.
 const CASE_FOLDERS: &str = "cases data test tests testcases testdata test_cases test_data sample samples secret \

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::role::{self, Role, is_among};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::folder::{self, Entry};
-use crate::language::Languages;
+use crate::language::{Languages, is_c_header};
 use crate::model::{FileKind, Problem};
 
 /// The extensions of languages that people write solutions in, whether or not judge knows them.
@@ -33,10 +33,12 @@ fn is_saved_as_text(name: &str, languages: &Languages) -> bool {
 /// Whether it is a note, a picture, a manifest, a header or a build's leftover, and so no program or case.
 pub fn is_auxiliary(name: &str) -> bool {
     const EXTENSIONS: &str = "md markdown rst pdf tex html png jpg jpeg gif svg toml lock mod sum json yaml yml xml \
-        ini cfg log h hh hpp hxx inc o hi ppu class pyc exe bak orig swp tmp iml csproj sln desc hint interaction";
+        ini cfg log o hi ppu class pyc exe bak orig swp tmp iml csproj sln desc hint interaction";
     const NAMES: &str = "readme license licence copying notes authors makefile cmakelists requirements";
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    is_among(extension, EXTENSIONS) || (is_among(stem, NAMES) && matches!(extension, "" | "txt"))
+    is_among(extension, EXTENSIONS)
+        || is_c_header(name.as_ref())
+        || (is_among(stem, NAMES) && matches!(extension, "" | "txt"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use self::statement::Statement;
 use super::read::number;
-use super::syntax::Type;
+use super::syntax::{MOST_PLACES, Type};
 use super::{Groups, Spec, Text};
 
 pub struct Draft {
@@ -96,7 +96,7 @@ impl<'a> Drafter<'a> {
         if are_all(Type::Integer) && seen.iter().all(|word| word.len() <= 20) {
             return None;
         }
-        if are_all(Type::Real(18)) && seen.iter().any(|word| word.contains(&b'.')) {
+        if are_all(Type::Real(MOST_PLACES)) && seen.iter().any(|word| word.contains(&b'.')) {
             let places =
                 seen.iter().filter_map(|word| word.iter().rev().position(|&byte| byte == b'.')).max()?;
             return Some(format!("{} is real({places})", self.name(name)));
@@ -191,7 +191,8 @@ impl<'a> Drafter<'a> {
             let sizes = self.seen[name].iter().filter_map(|word| match shown.starts_with('|') {
                 true => Some(word.len() as i128),
                 false => Some(
-                    super::Range::of(&number(word, Type::Integer).or(number(word, Type::Real(18)))?).most,
+                    super::Range::of(&number(word, Type::Integer).or(number(word, Type::Real(MOST_PLACES)))?)
+                        .most,
                 ),
             });
             let seen = sizes

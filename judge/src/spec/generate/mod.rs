@@ -100,8 +100,7 @@ impl Spec {
 
     /// The names that lack a lower or an upper bound, for which the generator has to guess one.
     pub fn unbounded(&self) -> Vec<&str> {
-        let symbols =
-            self.sites.iter().map(|site| site.measures.first().map_or(site.symbol, |(length, _)| *length));
+        let symbols = self.sites.iter().map(Site::measured);
         let mut names: Vec<_> =
             symbols.filter(|&it| !self.ranges[it].is_bounded()).map(|it| &*self.symbols[it].shown).collect();
         names.dedup();

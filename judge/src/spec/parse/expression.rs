@@ -5,7 +5,7 @@ use crate::base::wording::suggestion;
 use crate::spec::Mistake;
 use crate::spec::expr::{Expr, Op, Value};
 use crate::spec::lex::{Kind, Token};
-use crate::spec::syntax::{Fold, Measure, Name, Term, Type, names_in};
+use crate::spec::syntax::{Fold, Measure, Name, RUNNING_INDEXES, Term, Type, names_in};
 
 type Read = Result<Expr<Term>, Mistake>;
 
@@ -311,7 +311,7 @@ impl<'a, 't> Reader<'a, 't> {
         let letter = text
             .chars()
             .next()
-            .filter(|it| ('i'..='l').contains(it) && self.find(&it.to_string()).is_none())?;
+            .filter(|it| RUNNING_INDEXES.contains(*it) && self.find(&it.to_string()).is_none())?;
         Some((letter, [("", 0), ("+1", 1), ("-1", -1)].into_iter().find(|(rest, _)| *rest == &text[1..])?.1))
     }
 }

@@ -75,6 +75,8 @@ fn problems_that_nobody_solves_are_refused() {
     assert_has(&desk.error("problems", "class"), &["the call has product, sum, and ada has task.py"]);
     desk.hand_in("bob/hw1/sum.py");
     assert_has(&desk.error("hw1", "class"), &["hw1 is read as one problem", "Give each problem's folder"]);
+    desk.write("hw1/submissions/notes.md", "");
+    assert_has(&desk.error("hw1", "class"), &["hw1 is read as one problem"]);
     desk.write("hw1/problem.json", "{}");
     assert_eq!(desk.filed_in("hw1", "class"), ["ada: -", "bob: hw1/sum.py"]);
 }

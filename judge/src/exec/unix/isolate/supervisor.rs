@@ -16,11 +16,9 @@ use rustix::fs::{Mode, OFlags};
 use super::filter::{OF_A_PROCESS, RENAMEAT, SIGNALLING};
 use super::{Guard, handle};
 use crate::base::backend::Backend;
-use crate::exec::Refusal;
 use crate::exec::unix::worker::tree;
+use crate::exec::{MOST_TASKS, Refusal};
 
-/// A JVM needs about 32.
-const MOST_TASKS: usize = 256;
 const HERE: u64 = libc::AT_FDCWD as u64;
 
 pub struct Supervisor<'a> {
