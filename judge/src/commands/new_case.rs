@@ -1,10 +1,11 @@
 //! Stores one new case in a problem, without overwriting anything.
 
+use std::io::{BufReader, Read};
 use std::path::Path;
 use std::{fs, io};
 
 use crate::base::diagnostic::Fault;
-use crate::base::files;
+use crate::base::{files, text};
 use crate::format::layout::{CaseFiles, Layout, is_unused_stem};
 use crate::model::{Case, Problem, SavedCase};
 
@@ -83,11 +84,16 @@ impl<'a> CaseStore<'a> {
 
     /// A case that has this input and, if one is given, this answer.
     pub fn find(&self, input: &[u8], answer: Option<&[u8]>) -> Option<&'a Case> {
-        let holds = |file: &Path, text: &[u8]| {
-            file.metadata().is_ok_and(|file| file.len() == text.len() as u64)
-                && fs::read(file).is_ok_and(|it| it == text)
-        };
         self.problem.cases.iter().find(|case| {
+            // A file's encoding and line ends, the last one too, make no other case of it.
+            let holds = |file: &Path, text: &[u8]| {
+                text::open(file, case.rules.verbatim).is_ok_and(|reader| {
+                    let text = text.strip_suffix(b"\n").unwrap_or(text);
+                    let mut bytes = BufReader::new(reader).bytes().map_while(Result::ok);
+                    bytes.by_ref().take(text.len()).eq(text.iter().copied())
+                        && matches!((bytes.next(), bytes.next()), (None | Some(b'\n'), None))
+                })
+            };
             holds(&case.input, input)
                 && answer.is_none_or(|answer| case.expected.as_ref().is_some_and(|file| holds(file, answer)))
         })

@@ -1,6 +1,7 @@
 //! What `verify` and `harden` share when they give junk to a problem's checker and its validators.
 
-use crate::model::{CaseResult, Credit, Problem, Tool, Verdict};
+use crate::model::{Award, CaseResult, Credit, Problem, Tool, Verdict};
+use crate::score::{checked, earns};
 
 /// The checker that can be given an output alone, if the problem has one.
 pub fn checker(problem: &Problem) -> Option<&Tool> {
@@ -18,7 +19,11 @@ pub fn spread<T>(cases: &[T], most: usize) -> impl Iterator<Item = &T> {
 }
 
 /// What the checker made of junk: `AC` and `JE` are flaws. To accept it for nothing is to reject it.
-pub fn verdict_on_junk(result: &CaseResult) -> Verdict {
-    let earns_nothing = matches!(result.credit, Some(Credit::Points(0.0) | Credit::Share(0.0)));
-    if result.verdict == Verdict::Ac && earns_nothing { Verdict::Wa } else { result.verdict }
+pub fn verdict_on_junk(award: Award, result: &CaseResult) -> Verdict {
+    let is_zero = matches!(result.credit, Some(Credit::Points(0.0) | Credit::Share(0.0)));
+    match checked(award, result) {
+        _ if is_zero => Verdict::Wa,
+        result if earns(&result) => Verdict::Ac,
+        result => result.verdict,
+    }
 }

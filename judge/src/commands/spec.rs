@@ -76,17 +76,18 @@ pub fn write_draft(problem: &Problem, statement: Option<&Path>) -> Result<Drafte
 
 /// A file that is named like a statement comes before any other in Markdown or LaTeX.
 pub(super) fn find_statement(problem: &Problem) -> Option<PathBuf> {
-    let is_shared = !problem.validation.spec_path.ends_with(crate::spec::FILE_NAME);
     let folders = [""].into_iter().chain(STATEMENT_FOLDERS);
     let entries = folders.flat_map(|inner| folder::entries(&problem.root.join(inner)).unwrap_or_default());
     let ranked = entries.filter(|entry| !entry.is_folder).filter_map(|entry| {
         let name = entry.name.to_lowercase();
         let (stem, extension) = name.rsplit_once('.')?;
         let stems = [&*problem.name.to_lowercase(), "statement", "problem.en", "problem", "task", "readme"];
-        let rank =
-            stems.iter().take(if is_shared { 1 } else { stems.len() }).position(|known| *known == stem);
+        let rank = stems
+            .iter()
+            .take(if problem.shares_folder { 1 } else { stems.len() })
+            .position(|known| *known == stem);
         let is_case = problem.files().any(|file| file == entry.path);
-        let fits = matches!(extension, "md" | "markdown" | "tex") && !is_shared
+        let fits = matches!(extension, "md" | "markdown" | "tex") && !problem.shares_folder
             || rank.is_some() && matches!(extension, "md" | "tex" | "txt");
         (fits && !is_case).then(|| (rank.unwrap_or(stems.len()), entry.path))
     });

@@ -9,7 +9,6 @@ use super::stage::Staging;
 use super::{Flavor, cargo, plan};
 use crate::base::folder::{RealPath, identity, is_cache, is_litter_in_walk, located};
 use crate::cache::{Cache, Key, Stamp, key_of};
-use crate::language::Syntax;
 use crate::model::{Problem, Source};
 
 /// Files whose change, arrival or removal could change a result. All paths are absolute.
@@ -63,7 +62,7 @@ impl Inputs {
         if let Ok(Some(mut plan)) = plan::plan(&mut stage) {
             let _ = cargo::adopt(&mut stage, &mut plan, Flavor::Optimised);
             plan.language.named_paths().for_each(|path| self.add_outside(&path, problem));
-            if matches!(plan.language.syntax, Syntax::Java | Syntax::Kotlin | Syntax::Go | Syntax::CSharp) {
+            if plan.language.syntax.sees_siblings() {
                 self.add(stage.policy.home(), Counts::RemovedSources);
             }
         }

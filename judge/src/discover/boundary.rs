@@ -327,7 +327,7 @@ fn is_input_folder(name: &str) -> bool {
 fn is_input(name: &str) -> bool {
     role::of(name).role == Role::Input
         || role::is_number(name)
-        || (name.ends_with(".a") && !name.starts_with("lib"))
+        || (role::answered_by(name).is_some() && !name.starts_with("lib"))
 }
 
 /// What lies directly in a folder.
@@ -353,7 +353,7 @@ impl LooseFiles {
             } else if marked.role != Role::Unmarked {
                 loose.has_expected |= file.name != "a.out";
                 loose.has_input =
-                    loose.has_input || file.name.strip_suffix(".a").is_some_and(|it| listing.has(it));
+                    loose.has_input || role::answered_by(&file.name).is_some_and(|it| listing.has(it));
             } else if languages.knows(&file.path) && !sources::is_own_program(file.stem()) {
                 loose.solutions += 1;
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::solutions::Found;
-use super::{SolutionChoice, tree, unused};
+use super::{SolutionChoice, unused};
 use crate::base::diagnostic::Fault;
 use crate::base::folder;
 use crate::base::wording::suggestion;
@@ -66,7 +66,7 @@ fn candidates<'a>(
 ) -> (Vec<&'a Source>, Vec<&'a Source>) {
     let is_called = |source: &Source, has_such_name: fn(&str) -> bool| {
         let stem = folder::stem_of(&source.path);
-        has_such_name(&stem) && !is_submission(source) && tree::key(&stem) != tree::key(&problem.name)
+        has_such_name(&stem) && !is_submission(source) && !problem.is_called(&stem)
     };
     let is_tool =
         |it: &Source| is_called(it, sources::is_own_program) || is_called(it, sources::has_tool_word);

@@ -43,9 +43,9 @@ pub struct Request {
 }
 
 impl Request {
-    /// The files and folders that the call names.
+    /// The problems and solutions that the call names.
     pub fn named(&self) -> Vec<&Path> {
-        self.paths.iter().chain(&self.choice.files).chain(&self.choice.tree).map(PathBuf::as_path).collect()
+        self.paths.iter().chain(&self.choice.files).map(PathBuf::as_path).collect()
     }
 }
 

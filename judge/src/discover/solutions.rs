@@ -127,7 +127,7 @@ impl Found {
         let programs: HashSet<_> = sources::programs(&entries, &problem.languages).0.into_iter().collect();
         for entry in entries {
             let path = folder::tidy(&entry.path);
-            let is_tool = sources::is_own_program(entry.stem()) && entry.stem() != problem.name;
+            let is_tool = sources::is_own_program(entry.stem()) && !problem.is_called(entry.stem());
             if programs.contains(&path) && !own.contains(&path) && !is_tool {
                 // A source beside the problem's folder has its modules beside it too.
                 let is_inside = folder::located(&path).starts_with(folder::identity(&problem.root));

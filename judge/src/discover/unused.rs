@@ -129,8 +129,7 @@ fn reason(problem: &Problem, path: &Path) -> UnusedReason {
     } else if sources::is_own_program(stem) && (is_program || (folder::is_executable(path) && !was_built())) {
         UnusedReason::Tool
     } else if is_known {
-        let is_in_crate = problem.root.join("Cargo.toml").exists()
-            && path.strip_prefix(&problem.root).is_ok_and(is_cargo_source);
+        let is_in_crate = problem.root.join("Cargo.toml").exists() && is_cargo_source(inner);
         if is_in_crate || !sources::may_be_solution(stem) {
             UnusedReason::Other
         } else {

@@ -35,7 +35,8 @@ impl Attached<'_> {
             Some(input) => files::put_input(&mut worker, self.io, &mut input.reader())?,
             None => files::put_input(&mut worker, self.io, &mut io::stdin())?,
         }
-        let facts = worker.run_attached(&command, input.as_ref())?;
+        let stdin = if self.io.input.is_some() { Some(Input::of(b"")?) } else { input };
+        let facts = worker.run_attached(&command, stdin.as_ref())?;
         if let Some(mut file) = self.io.output.as_ref().and_then(|name| worker.folder().open(name)) {
             copy_all(&mut file, named_output).map_err(|error| Fault::system("print the output", &error))?;
         }

@@ -123,8 +123,6 @@ impl<'a> CheckerRun<'a> {
         let (stdout, mut facts) = self.worker.stream(&command, stdin, |stdout| text_of(stdout, 1 << 16))?;
         if self.tool.protocol != Protocol::Cms {
             facts.stderr.extend(stdout.as_bytes());
-        } else if let Some(why) = protocol::tps_failure(&String::from_utf8_lossy(&facts.stderr)) {
-            return Ok(Judgement::new(Verdict::Je, &format!("{} failed: {why}", self.tool.title)));
         }
         let is_quoted = |words: &str| text_of(&mut output.reader(), u64::MAX).contains(words);
         Ok(self.tool.read_verdict(&facts, &command, self.worker.folder(), &stdout, &is_quoted))
@@ -160,6 +158,9 @@ impl BuiltTool {
         is_quoted: &dyn Fn(&str) -> bool,
     ) -> Judgement {
         let stderr = self.program.with_real_paths(&String::from_utf8_lossy(&facts.stderr));
+        if let Some(why) = protocol::tps_failure(&stderr).filter(|_| self.protocol == Protocol::Cms) {
+            return Judgement::new(Verdict::Je, &format!("{} failed: {why}", self.title));
+        }
         let feedback = |name: &str| Some(text_of(&mut folder.open(format!("feedback/{name}"))?, 8 * MIB));
         let judgement = match (facts.limit, facts.exit, self.protocol) {
             // An uncaught exception exits with 1, as "wrong answer" does.

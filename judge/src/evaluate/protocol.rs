@@ -167,7 +167,7 @@ pub fn cms(stdout: &str, stderr: &str) -> Result<Judgement, String> {
     Ok(Judgement::new(verdict, &format!("{first}\n{rest}")).with(credit))
 }
 
-/// CMS has no way for a checker to fail, so the testlib of TPS gives 0 and says so in words.
+/// CMS has no way for a checker or a manager to fail, so the testlib of TPS gives 0 and says so in words.
 pub fn tps_failure(stderr: &str) -> Option<String> {
     stderr.starts_with("Judge Failure").then(|| shorten(stderr, &[]))
 }

@@ -13,6 +13,8 @@ use crate::base::units::MIB;
 use crate::base::{files, text};
 use crate::cache::content_hash;
 
+/// The record of the files that `judge listen` wrote.
+pub const RECEIVED: &str = ".received.json";
 /// The key under which the record holds the reference's name, in place of a file's hash.
 const REFERENCE: &str = "$reference";
 const LARGEST_RECORD: u64 = 256 * MIB;

@@ -248,9 +248,11 @@ pub fn paths_in<'a>(words: impl Iterator<Item = &'a String>) -> impl Iterator<It
         let flag = start.filter(|&start| start == 0 || part.starts_with('-') && !part.contains('{'))?;
         Path::new(part.get(flag..)?.trim_end_matches('*')).real_path().ok()
     });
-    parts.filter(|path| {
-        path.parent().is_some() && !["/usr", "/dev", "/proc"].iter().any(|system| path.starts_with(system))
-    })
+    // Containers keep checkouts in `/usr/src`.
+    let is_system = |path: &Path| {
+        ["/usr", "/dev", "/proc"].iter().any(|it| path.starts_with(it)) && !path.starts_with("/usr/src")
+    };
+    parts.filter(move |path| path.parent().is_some() && !is_system(path))
 }
 
 /// Settings choose the commands to run, so they never come from a solutions tree or from `/tmp` itself.

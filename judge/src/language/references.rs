@@ -48,10 +48,8 @@ impl Language {
             Syntax::JavaScript => opened.extend(required(text, &[".js", ".json", "/index.js"])),
             Syntax::Haskell => opened.extend(imported(text).map(|module| format!("{module}.hs"))),
             Syntax::Pascal => opened.extend(pascal_units(text)),
-            Syntax::Java | Syntax::Kotlin | Syntax::Go | Syntax::CSharp => {
-                compiled = self.modules_used(file, text)
-            }
-            Syntax::Other => {}
+            syntax if syntax.sees_siblings() => compiled = self.modules_used(file, text),
+            _ => {}
         }
         let opened = opened.into_iter().map(|path| Reference { path: path.into(), usage: Usage::Opened });
         let compiled = compiled.into_iter().map(|path| Reference { path, usage: Usage::Compiled });

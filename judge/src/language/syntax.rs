@@ -24,6 +24,11 @@ impl Syntax {
         matches!(self, Self::Python | Self::JavaScript | Self::Ruby)
     }
 
+    /// Whether a source may use another in its folder without naming that file.
+    pub fn sees_siblings(self) -> bool {
+        matches!(self, Self::Java | Self::Kotlin | Self::Go | Self::CSharp)
+    }
+
     /// Whether `text` does something when started, rather than only offer definitions.
     pub fn is_program(self, text: &str) -> bool {
         let defines = |keywords: &[&str], name: &str| {

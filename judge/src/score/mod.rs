@@ -7,7 +7,7 @@ mod skip;
 mod tests;
 mod total;
 
-pub use award::{check_award, earns};
+pub use award::{check_award, checked, earns};
 pub use skip::Skipper;
 
 use self::total::{Total, total};

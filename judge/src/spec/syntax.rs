@@ -20,8 +20,6 @@ pub struct Name {
 
 /// The most decimal places that a real number may have.
 pub const MOST_PLACES: u32 = 18;
-/// The letters that stand for any index, as in `A_i`.
-pub const RUNNING_INDEXES: &str = "ijkl";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {

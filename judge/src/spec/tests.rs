@@ -80,7 +80,7 @@ const EDGES: &str = "N M\nrepeat M: U V\nU V is a ";
 /// Each is a layout, a rule, a valid input and an invalid one.
 const RULES: [(&str, &str, &str, &str); 29] = [
     (ARRAY, "A is distinct", "2|1 2", "2|1 1"),
-    (ARRAY, "A_l is sorted", "2|1 1", "2|2 1"),
+    (ARRAY, "A_i is sorted", "2|1 1", "2|2 1"),
     (ARRAY, "A is increasing", "0|", "2|1 1"),
     (ARRAY, "A is a permutation", "2|2 1", "2|2 3"),
     (ARRAY, "A_i ≠ A_{i+1} (1 ≤ i < N)", "3|1 2 1", "3|1 2 2"),

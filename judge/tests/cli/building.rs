@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{Desk, Run, needs};
+use crate::support::{Desk, ECHO, Run, needs};
 
 fn sum() -> Desk {
     let desk = Desk::new();
@@ -199,6 +199,15 @@ fn a_bin_target_gets_its_packages_dependencies_and_follows_their_changes() {
     desk.write("numbers/src/lib.rs", "pub const N: u8 = 4;");
     assert_eq!(desk.json("problems/p").verdicts("p.rs"), "WA");
     assert!(!desk.path("target").exists() && !desk.path("Cargo.lock").exists());
+}
+
+#[test]
+fn a_packages_library_is_no_stray_solution_from_inside_its_folder() {
+    let desk = Desk::new();
+    desk.case("cases/1", "", "").write("Cargo.toml", "[package]\nname = 'p'\n").write("src/main.rs", ECHO);
+    let run =
+        desk.write("src/lib.rs", "pub fn f() {}\n").write("build.rs", "fn main() {}\n").json("list").exits(0);
+    assert!(!run.stdout.contains("not judged"), "{}", run.stdout);
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn a_checker_that_fails_is_a_judge_error_never_a_wrong_answer() {
 #[test]
 fn a_script_that_throws_is_a_judge_error_whatever_its_name() {
     needs!("python3");
-    for script in ["#!/usr/bin/env python3\nraise ValueError\n", "#!/bin/sh\nif then\n"] {
+    let as_ruby = "#!/bin/sh\necho 'c.rb:1: divided by 0 (ZeroDivisionError)' >&2\nexit 1\n";
+    for script in ["#!/usr/bin/env python3\nraise ValueError\n", as_ruby, "#!/bin/sh\nif then\n"] {
         let desk = Desk::new();
         desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO).executable("p/check", script);
         desk.write("p/problem.json", r#"{"checker": {"source": "check"}}"#);

@@ -61,6 +61,7 @@ fn named_files_stand_for_stdin_and_stdout() {
     desk.case("p/1", "4\n", "4\n").write("p/a.py", "open('o', 'w').write(open('i').read())\n");
     desk.write("p/problem.json", r#"{"io": {"input": "i", "output": "o"}}"#);
     assert_eq!(desk.judge("exec p/a.py -c 1").exits(0).stdout, "4\n");
+    desk.write("p/a.py", "input()\n").judge("exec p/a.py -c 1").exits(1).says("EOFError");
 }
 
 #[test]

@@ -308,5 +308,7 @@ fn valid_answers_in_a_record_that_names_no_reference_stay() {
     record.as_object_mut().unwrap().remove("$reference").unwrap();
     desk.write("p/.generated.json", record.to_string());
     desk.executable("p/solutions/a", "#!/bin/sh\necho YES\n").judge("gen --check p").exits(0);
+    let full_marks = "#!/bin/sh\ngrep -qi yes \"$2\" || exit 1\necho points 1 >&2\nexit 7\n";
+    desk.executable("p/checker", full_marks).judge("gen --check p").exits(0);
     desk.executable("p/solutions/a", "#!/bin/sh\necho no\n").judge("gen --check p").exits(2).says("stale");
 }

@@ -143,6 +143,13 @@ fn a_cms_checker_gives_the_score_and_nothing_that_is_quoted_does() {
 }
 
 #[test]
+fn a_manager_that_says_it_failed_is_a_judge_error() {
+    needs!("python3");
+    let manager = "print(0)\nsys.stderr.write('Judge Failure; Contact staff!')\n";
+    assert_both(over_each_channel(manager, ""), "JE", "failed: Judge Failure");
+}
+
+#[test]
 fn copies_talk_only_through_the_manager() {
     needs!("python3");
     let (desk, _timing) = (desk("communication"), timing());
@@ -233,6 +240,8 @@ fn outputs_are_judged_from_a_folder_or_a_zip() {
         "wrong_answer/half WA 50",
     ];
     assert_eq!(summary(&desk.json("verify p").exits(0)), expected);
+    let hardened = desk.write("p/input.spec", "N\n3 <= N <= 5\n").json("harden p").report();
+    assert_eq!(hardened["problems"][0]["inputs"], 1, "{hardened:#}");
     desk.judge("p -s p/submissions/wrong_answer/half").exits(1).says("no output for this case; add 1.out");
     let folder = testdata("olympiad/output-only/submissions/accepted/squares");
     zip(&desk, "p/submissions/accepted/packed.zip", |zip| add_folder(zip, &folder, "mine/"));

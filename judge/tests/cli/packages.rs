@@ -476,12 +476,22 @@ fn a_header_among_the_validators_is_no_validator() {
 }
 
 #[test]
+fn a_validator_in_a_folder_of_its_own_gets_the_header_beside_that() {
+    needs!("python3", "g++");
+    let desk = doubling("problem_format_version: 2025-09\n");
+    desk.write("p/output_validator/src/v.cpp", "#include \"ok.h\"\nint main() { return OK; }\n");
+    desk.write("p/output_validator/ok.h", "#define OK 42\n");
+    desk.write("p/submissions/accepted/a.py", "print(5)\n").judge("p").exits(0);
+}
+
+#[test]
 fn a_case_is_shrunk_for_falling_short_of_its_own_points() {
     needs!("python3");
     let desk = Desk::new();
     let xml = r#"<problem short-name="p"><judging><testset name="tests">
           <time-limit>5000</time-limit><memory-limit>268435456</memory-limit><test-count>2</test-count>
-          <input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
+          <input-path-pattern>tests/%d</input-path-pattern>
+          <answer-path-pattern>tests/%d.a</answer-path-pattern>
           <tests><test points="5"/><test points="10"/></tests></testset></judging>
           <assets><checker><source path="check.py" type="python.3"/></checker></assets></problem>"#;
     desk.write("p/problem.xml", xml).write("a.py", "print(1)\n").write("b.py", "print(2)\n");

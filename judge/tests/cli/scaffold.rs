@@ -201,13 +201,13 @@ fn the_skeletons_work_and_pass_no_wrong_answer() {
 }
 
 #[test]
-fn no_flat_round_begins_inside_a_package() {
+fn no_flat_round_begins_where_it_would_not_be_found() {
     let desk = Desk::new();
     desk.copy(testdata("packages/polygon-standard"), "p");
     new(&desk, "p/a --flat -l py").exits(2).says("p is one problem");
     assert!(!desk.path("p/a.py").exists());
-    desk.write("r/problems/x/1.in", "").write("r/submissions/notes.md", "");
-    new(&desk, "r/a --flat -l py").exits(0);
+    desk.write("r/problems/x/1.in", "");
+    new(&desk, "r/a --flat -l py").exits(2).says("r keeps its problems in problems/");
 }
 
 #[test]

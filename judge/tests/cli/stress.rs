@@ -96,7 +96,21 @@ fn no_case_is_overwritten_or_saved_twice() {
     desk.judge("stress p --no-shrink").exits(1).says("saved as stress/2");
     desk.judge("stress p --no-shrink").exits(1).says("already there as stress/2");
     assert_eq!(desk.read("p/cases/stress/1.in"), "mine\n");
+    desk.write("p/cases/stress/2.in", desk.read("p/cases/stress/2.in").trim_end().replace('\n', "\r\n"));
+    desk.judge("stress p --no-shrink").exits(1).says("already there as stress/2");
     assert!(!desk.path("p/cases/stress/3.in").exists());
+}
+
+#[test]
+fn a_time_limit_is_inferred_as_in_a_run() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: p\n").write("p/submissions/accepted/ok.py", "print(1)\n");
+    desk.write("slow.py", "import time\nwhile time.process_time() < 8: pass\nprint(1)\n");
+    desk.write("fast.py", "print(1)\n").write("gen.py", "print(2)\n");
+    desk.judge("stress p -s fast.py --gen gen.py --runs 1").exits(0).says("a run gets 10 s");
+    desk.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+    desk.judge("stress p -s slow.py -c secret/1").exits(1).says("no time limit is given, so it is");
 }
 
 #[test]

@@ -155,6 +155,18 @@ fn a_checker_may_accept_no_output_where_the_answer_is_blank() {
 }
 
 #[test]
+fn an_impossible_award_for_junk_is_a_failure_of_the_checker() {
+    needs!("python3");
+    let checker = "import sys\nout, ans = (open(p, 'rb').read() for p in sys.argv[2:])\n\
+        if out != ans:\n    print('points -1', file=sys.stderr)\n    sys.exit(7)\n";
+    let desk = Desk::new();
+    desk.case("p/1", "0\n", "1\n")
+        .write("p/checker.py", checker)
+        .write("p/submissions/accepted/a.py", "print(1)\n");
+    assert!(warnings(&desk.json("verify p").exits(0)).contains("fails on junk output"));
+}
+
+#[test]
 fn a_tight_time_limit_gets_advice() {
     needs!("python3");
     let desk = sound();

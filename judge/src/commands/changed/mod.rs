@@ -246,7 +246,7 @@ fn library_of(file: &Path) -> Option<&Path> {
     let package = file.ancestors().find(|folder| folder.join("Cargo.toml").exists())?;
     let inner = file.strip_prefix(package).ok()?;
     let is_shared =
-        inner.starts_with("src") && !inner.starts_with("src/bin") && inner != Path::new("src/main.rs");
+        tree::is_cargo_source(inner) && !inner.starts_with("src/bin") && inner != Path::new("src/main.rs");
     let is_rust = file.extension().is_some_and(|extension| extension == "rs");
-    (is_rust && (is_shared || inner == Path::new("build.rs"))).then_some(package)
+    (is_rust && is_shared).then_some(package)
 }

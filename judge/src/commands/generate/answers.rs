@@ -94,7 +94,7 @@ fn keep_equivalent(toolkit: &Toolkit<'_>, cases: &[Unanswered]) -> Result<(), Fa
             &Case { expected: Some(it.expected.clone()), ..it.case.clone() },
             &mut new,
         )?;
-        Ok(result.verdict == Verdict::Ac && result.credit.is_none())
+        Ok(crate::score::checked(toolkit.award(&it.case), &result).verdict == Verdict::Ac)
     })?;
     for it in cases.iter().filter(|_| !verdicts.contains(&false)) {
         fs::copy(&it.expected, it.draft()).map_err(|error| toolkit.session.cache.write_fault(&error))?;

@@ -150,7 +150,10 @@ pub fn checker(panel: &Panel<'_>) -> Result<Vec<Hole>, Fault> {
     })?;
     let outputs: Vec<_> = outputs.into_iter().flatten().collect();
     let flaws = flaws(panel, &outputs, true, |slot, case, text| {
-        Ok(probe::verdict_on_junk(&toolkit.check_output(slot, case, &mut text.as_bytes())?))
+        Ok(probe::verdict_on_junk(
+            toolkit.award(case),
+            &toolkit.check_output(slot, case, &mut text.as_bytes())?,
+        ))
     })?;
     let name = problem.show(&checker.source.path);
     let hole = |(damage, reply): (&str, Reply<'_>)| {

@@ -159,7 +159,7 @@ impl<'a> Panel<'a> {
             let trial = self.toolkit.trial(slot, &solution.program, home, self.limits)?;
             let run = Trial { held: input.with_answer(b""), ..trial }.answer(slot, &mut answer)?;
             author = (run.verdict == Verdict::Ac).then_some(by);
-            // A problem's own program may reject even the answer's own author, and a timeout needs a steadier run.
+            // A checker or an interactor may reject even the author, and a timeout needs a steadier run.
             if run.verdict != Verdict::Tle && (author.is_none() || self.toolkit.problem.task.compares()) {
                 test.results[by] = run.into();
             }
@@ -281,6 +281,7 @@ fn build(toolkit: &Toolkit<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Acc
     for (source, build) in sources.into_iter().zip(builds) {
         let name = problem.show(&source.path);
         match build.outcome {
+            Outcome::Ready(program) if program.is_outputs() => {}
             Outcome::Ready(program) => accepted.push(Accepted { name, source: source.clone(), program }),
             Outcome::NoToolchain(remedy) => diagnostics.warn(format!("{name} is left out: {remedy}")),
             Outcome::CompileError => diagnostics.add(

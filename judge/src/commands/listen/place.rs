@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::sent::SentProblem;
 use crate::base::{folder, json, wording};
-use crate::commands::scaffold::SolutionTemplate;
+use crate::commands::scaffold::{SolutionTemplate, check_home_of_round};
 use crate::format::layout::flat_folder;
 use crate::format::native::role;
-use crate::format::settings_names::marker_in;
 
 pub struct Place {
     /// The folder of its round.
@@ -95,7 +94,7 @@ fn is_free(home: &Path, name: &str, template: &SolutionTemplate) -> bool {
     let is_taken = |entry: &folder::Entry| {
         entry.stem().eq_ignore_ascii_case(name) && !template.is_unwritten(&entry.path)
     };
-    marker_in(home).is_none()
+    check_home_of_round(home).is_ok()
         && !tests.is_symlink()
         && ![home, &tests].iter().flat_map(|it| folder::entries(it)).flatten().any(|entry| is_taken(&entry))
 }

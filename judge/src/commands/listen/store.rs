@@ -12,10 +12,8 @@ use crate::cache::Cache;
 use crate::commands::scaffold::{self, SolutionTemplate};
 use crate::format::layout::is_unused_stem;
 use crate::format::native::role::EXPECTED_EXTENSIONS;
-use crate::format::record::{Owner, Record};
+use crate::format::record::{Owner, RECEIVED, Record};
 use crate::model::Received;
-
-const RECORD: &str = ".received.json";
 
 pub struct ProblemStore {
     into: PathBuf,
@@ -44,7 +42,7 @@ impl ProblemStore {
         let usual = SolutionTemplate::find(&self.into, self.language.as_deref())?;
         let Place { home, folder, again } = place::choose(&self.into, task, self.is_flat, &usual);
         let template = SolutionTemplate::find(&folder, self.language.as_deref())?;
-        let mut record = Record::load(&folder, RECORD)?;
+        let mut record = Record::load(&folder, RECEIVED)?;
         let mut notes = Vec::new();
         if home != self.into && !home.exists() {
             notes.push(format!(

@@ -140,11 +140,20 @@ fn round_of(path: &Path) -> Result<(PathBuf, String), Fault> {
         return Err(Fault::problem(format!("{} cannot name a problem of a flat round.", path.display()))
             .help("Give a name that no folder has, with no extension, as in `judge new --flat round/a`."));
     }
-    if let Some(mark) = marker_in(&round) {
-        return Err(Fault::problem(format!("{} is one problem, as it has {mark}.", round.display()))
-            .help("Start the round in another folder."));
-    }
+    check_home_of_round(&round)?;
     Ok((round, name))
+}
+
+/// Refuses a folder in which a flat round would not be found.
+pub fn check_home_of_round(home: &Path) -> Result<(), Fault> {
+    let has_problems =
+        || folder::entries(&home.join("problems")).is_ok_and(|all| all.iter().any(|it| it.is_folder));
+    let why = match marker_in(home) {
+        Some(mark) => format!("is one problem, as it has {mark}"),
+        None if has_problems() => "keeps its problems in problems/".to_owned(),
+        None => return Ok(()),
+    };
+    Err(Fault::problem(format!("{} {why}.", home.display())).help("Start the round in another folder."))
 }
 
 /// Writes the settings and the statement into `folder`, and returns those that were not there.

@@ -14,12 +14,13 @@ use self::seeds::{Failure, Seeds};
 pub use self::setup::Setup;
 use super::call::one_case;
 use super::new_case::{CaseStore, is_blank};
-use crate::base::diagnostic::{Blame, Diagnostic, Fault, Status};
+use crate::base::diagnostic::{Blame, Diagnostic, Diagnostics, Fault, Status};
+use crate::base::units::{Limits, show_time};
 use crate::cache::hash_file;
 use crate::commands::shrink::Reduced;
 use crate::discover::Overrides;
-use crate::engine::{HeldInput, Options, Session, Toolkit, rerun_command, unbounded_warning};
-use crate::model::{CaseResult, FileKind, SavedCase, Solution, Source, StressEvent};
+use crate::engine::{HeldInput, Options, Session, Toolkit, infer_limits, rerun_command, unbounded_warning};
+use crate::model::{CaseResult, FileKind, Problem, SavedCase, Solution, Source, StressEvent};
 
 pub struct StressPlan {
     /// The problem, or a solution's source file.
@@ -66,7 +67,7 @@ pub fn stress(
     let warnings = problem.warnings_but(Some(FileKind::Solution)).cloned();
     session.warnings().chain(warnings).for_each(|warning| observer(StressEvent::Said(warning)));
     let toolkit = Toolkit::new(session, problem);
-    let programs = match Programs::build(setup, &toolkit, plan)? {
+    let programs = match Programs::build(setup, &toolkit, plan, limits_of(problem, session, observer)?)? {
         Ok(programs) => programs,
         Err(compile_error) => {
             observer(StressEvent::Said(compile_error));
@@ -79,6 +80,26 @@ pub fn stress(
         (_, Some(case)) => stress.shrink_case(case),
         _ => stress.search(),
     }
+}
+
+/// The limits that `run` would judge by. A problem that cannot give them yet keeps its generous stand-in.
+fn limits_of(problem: &Problem, session: &Session, observer: Observer<'_>) -> Result<Limits, Fault> {
+    if !problem.limit_rules.infers_time() {
+        return Ok(problem.limits);
+    }
+    let (mut toolkit, mut notes) = (Toolkit::new(session, problem), Diagnostics::default());
+    toolkit.keep_results(true);
+    let limits = match infer_limits(&toolkit, 0, &mut notes) {
+        Err(Fault::Error(_)) => {
+            let guess =
+                format!("no time limit can be inferred, so a run gets {}.", show_time(problem.limits.time));
+            notes.add(Diagnostic::warning(guess).help("Give one with -t."));
+            problem.limits
+        }
+        inferred => inferred?,
+    };
+    notes.into_iter().for_each(|note| observer(StressEvent::Said(note)));
+    Ok(limits)
 }
 
 impl Stress<'_> {

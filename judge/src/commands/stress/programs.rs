@@ -61,6 +61,7 @@ impl<'a> Programs<'a> {
         setup: &'a Setup,
         toolkit: &'a Toolkit<'a>,
         plan: &StressPlan,
+        limits: Limits,
     ) -> Result<Result<Self, Diagnostic>, Fault> {
         let (problem, pool) = (&setup.problem, &toolkit.session.pool);
         // The generator and the reference are built beside the solutions, and the toolkit keeps them.
@@ -101,7 +102,7 @@ impl<'a> Programs<'a> {
         };
         let reference =
             setup.reference.as_ref().map(|source| toolkit.as_reference(slot, source)).transpose()?;
-        let limits = if options.debug { engine::checked_limits(problem.limits) } else { problem.limits };
+        let limits = if options.debug { engine::checked_limits(limits) } else { limits };
         let generator_forks = match &inputs {
             Inputs::Generator(generator) => ForkServer::of(slot, generator),
             _ => None,

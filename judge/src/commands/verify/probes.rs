@@ -101,11 +101,10 @@ pub fn probe_checker(
         };
         let spread = probe::spread(chosen, CASES_PROBED);
         let cases: Vec<_> = spread.map(|&case| &toolkit.cases()[case]).filter(is_telling).collect();
-        let results =
-            toolkit.session.pool.map(&cases, |slot, case| toolkit.check_junk(slot, case, output))?;
-        let first = |flaw| {
-            cases.iter().zip(&results).find(|(_, it)| probe::verdict_on_junk(it) == flaw).map(|it| &it.0.name)
-        };
+        let verdicts = toolkit.session.pool.map(&cases, |slot, case| {
+            Ok(probe::verdict_on_junk(toolkit.award(case), &toolkit.check_junk(slot, case, output)?))
+        })?;
+        let first = |flaw| verdicts.iter().position(|verdict| *verdict == flaw).map(|at| &cases[at].name);
         if let Some(case) = first(Verdict::Ac) {
             result
                 .diagnostics

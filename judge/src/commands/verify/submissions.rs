@@ -92,7 +92,7 @@ fn further_cases<'a>(
     chosen: &SolutionRun<'a>,
     result: &SolutionResult,
 ) -> Option<SolutionRun<'a>> {
-    let far_over = millis(run.limits.time) * run.toolkit.problem.limit_rules.too_slow_margin;
+    let far_over = millis(run.toolkit.problem.limit_rules.too_slow(run.limits.time));
     let is_open =
         |bound: &&Bound| slowest(run, chosen, result, bound).is_some_and(|timing| timing.ms < far_over);
     let open: Vec<_> = chosen.solution.expectation.bounds_on(TimeBound::Upper).filter(is_open).collect();

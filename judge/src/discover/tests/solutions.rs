@@ -84,6 +84,12 @@ fn rejected_submissions_are_not_taken_for_misspelt_accepted_ones() {
 }
 
 #[test]
+fn a_source_called_after_its_problem_is_no_tool() {
+    let repository = Repository::with("Check/1.in Check/check.py gen-tree/1.in gen-tree/gen_tree.py");
+    assert_eq!(repository.summary("Check gen-tree"), "Check: check.py on 1; gen-tree: gen_tree.py on 1");
+}
+
+#[test]
 fn near_misses_in_a_tree_are_named() {
     let repository = Repository::with("double/1.in double/m.py eve/Double.py bob/notes.txt class.zip");
     assert_eq!(

@@ -263,8 +263,8 @@ impl<'a> JobQueue<'a> {
                 state.judged.results[position] = Some(result);
             }
         }
-        let limit = millis(problem.limits.time);
-        state.settle(limit..limit * problem.problem.limit_rules.too_slow_margin, self.fail_fast);
+        let limit = problem.limits.time;
+        state.settle(millis(limit)..millis(problem.problem.limit_rules.too_slow(limit)), self.fail_fast);
         if state.failures > 0 {
             self.note_failure(id);
         }

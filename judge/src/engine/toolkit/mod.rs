@@ -186,13 +186,18 @@ impl<'a> Toolkit<'a> {
             program,
             case,
             limits,
-            award: self.awards.get(&*case.name).copied().unwrap_or(self.problem.scoring.default_award),
+            award: self.award(case),
             overtime: 1.0,
             record: false,
             whole: false,
             held: None,
             stack: None,
         })
+    }
+
+    /// What a checker may award on the case.
+    pub fn award(&self, case: &Case) -> Award {
+        self.awards.get(&*case.name).copied().unwrap_or(self.problem.scoring.default_award)
     }
 
     /// Writes each recipe's input to its path. A failure names the first case that could not be made.

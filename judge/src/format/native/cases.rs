@@ -249,7 +249,7 @@ fn pair_up<'a>(namesakes: &'a [CaseFile], pairs: &mut Vec<CasePair<'a>>, spare: 
     let with = |role| namesakes.iter().filter(move |file| file.marked.role == role);
     // `NAME` with `NAME.a`, or beside `out/NAME`.
     let answers = |input: &CaseFile, other: &CaseFile| {
-        other.inner.strip_prefix(&input.inner).is_some_and(|rest| rest.eq_ignore_ascii_case(".a"))
+        role::answered_by(&other.inner) == Some(&input.inner)
             || (other.marked.role != Role::Input
                 && other.inner != input.inner
                 && other.split().1 == input.split().1)

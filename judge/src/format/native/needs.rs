@@ -40,7 +40,7 @@ pub fn check(
 
 /// Earlier versions of `judge listen` left only the statement to show that a problem is interactive.
 fn has_dialogues(problem: &Problem) -> bool {
-    problem.root.join(".received.json").exists()
+    problem.root.join(crate::format::record::RECEIVED).exists()
         && text::read(&problem.root.join("README.md"), MAX_FILE)
             .is_ok_and(|statement| statement.contains("## Sample 1\n\nYou read:\n"))
 }

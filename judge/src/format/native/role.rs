@@ -125,6 +125,11 @@ pub fn of(path: &str) -> Marked {
     Marked { role, key, shape, terse, doubtful }
 }
 
+/// The input that `NAME.a` answers, which has no marker of its own.
+pub fn answered_by(name: &str) -> Option<&str> {
+    name.strip_suffix(".a").or_else(|| name.strip_suffix(".A"))
+}
+
 fn role_of(word: &str, inputs: &[&str], expected: &[&str]) -> Option<Role> {
     let place = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
     place(inputs).map(|_| Role::Input).or_else(|| place(expected).map(|rank| Role::Expected { rank }))

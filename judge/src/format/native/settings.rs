@@ -9,7 +9,7 @@ use serde::de::{Deserializer, Error};
 use crate::base::diagnostic::Fault;
 use crate::base::folder;
 use crate::base::json::Document;
-use crate::base::units::{MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
+use crate::base::units::{Limits, MAX_SIZE_LIMIT, MAX_TIME_LIMIT, MIB};
 use crate::format::layout;
 use crate::model::{
     Aggregation, Channel, Comparison, MAX_POINTS, MOST_COPIES, Mode, Protocol, check_tolerance,
@@ -40,15 +40,15 @@ pub struct Settings {
     pub interactive: Option<bool>,
     /// CPU time of all threads and children. Wall time gets twice that plus 1 s.
     #[serde(default, deserialize_with = "whole::<_, MAX_MILLIS>")]
-    #[schemars(range(min = 1, max = MAX_MILLIS), extend("default" = 2000))]
+    #[schemars(range(min = 1, max = MAX_MILLIS), extend("default" = Limits::SOLUTION.time.as_millis() as u64))]
     pub time_limit_ms: Option<u64>,
     /// Peak resident memory. The stack may use all of it.
     #[serde(default, deserialize_with = "whole::<_, MAX_MIB>")]
-    #[schemars(range(min = 1, max = MAX_MIB), extend("default" = 1024))]
+    #[schemars(range(min = 1, max = MAX_MIB), extend("default" = Limits::SOLUTION.memory / MIB))]
     pub memory_limit_mib: Option<u64>,
     /// How much a solution may print.
     #[serde(default, deserialize_with = "whole::<_, MAX_MIB>")]
-    #[schemars(range(min = 1, max = MAX_MIB), extend("default" = 256))]
+    #[schemars(range(min = 1, max = MAX_MIB), extend("default" = Limits::SOLUTION.output / MIB))]
     pub output_limit_mib: Option<u64>,
     /// How output is held against the expected file when there is no checker.
     pub compare: Option<Compare>,

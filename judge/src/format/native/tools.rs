@@ -62,7 +62,7 @@ pub fn by_convention(problem: &Problem, entries: &[Entry], role: &str) -> Result
 fn by_short_name(problem: &mut Problem, entries: &[Entry], short: &str, role: &str) -> Vec<Source> {
     let is_one =
         |entry: &&Entry| problem.languages.is_program_file(entry) && entry.stem().eq_ignore_ascii_case(short);
-    let found = entries.iter().filter(is_one).filter(|_| !problem.name.eq_ignore_ascii_case(short));
+    let found = entries.iter().filter(is_one).filter(|_| !problem.is_called(short));
     let found: Vec<_> = found.map(|entry| source(problem, entry.path.clone())).collect();
     if let [only] = &found[..] {
         let taken = format!("{} is taken for the {role}, by its name", problem.show(&only.path));

@@ -5,7 +5,10 @@ use crate::base::wording::suggestion;
 use crate::spec::Mistake;
 use crate::spec::expr::{Expr, Op, Value};
 use crate::spec::lex::{Kind, Token};
-use crate::spec::syntax::{Fold, Measure, Name, RUNNING_INDEXES, Term, Type, names_in};
+use crate::spec::syntax::{Fold, Measure, Name, Term, Type, names_in};
+
+/// The letters that stand for any index, as in `A_i`.
+const RUNNING_INDEXES: [char; 4] = ['i', 'j', 'k', 'l'];
 
 type Read = Result<Expr<Term>, Mistake>;
 
@@ -274,7 +277,7 @@ impl<'a, 't> Reader<'a, 't> {
         let mut subscripts = self.cursor.tokens.iter().flat_map(|token| &token.subscript);
         let is_only_shifted = running.iter().all(|(_, (_, shift))| *shift == latest)
             && latest != 0
-            && !subscripts.any(|it| it.ends_with(['i', 'j', 'k', 'l']));
+            && !subscripts.any(|it| it.ends_with(RUNNING_INDEXES));
         let mut convert = |term: &Term| {
             let Term::Subscripted(name, subscript) = term else { return Ok(Expr::Leaf(term.clone())) };
             let (own, parts) = (&self.names[*name], subscript.split(',').collect::<Vec<_>>());
@@ -311,7 +314,7 @@ impl<'a, 't> Reader<'a, 't> {
         let letter = text
             .chars()
             .next()
-            .filter(|it| RUNNING_INDEXES.contains(*it) && self.find(&it.to_string()).is_none())?;
+            .filter(|it| RUNNING_INDEXES.contains(it) && self.find(&it.to_string()).is_none())?;
         Some((letter, [("", 0), ("+1", 1), ("-1", -1)].into_iter().find(|(rest, _)| *rest == &text[1..])?.1))
     }
 }

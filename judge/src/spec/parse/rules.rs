@@ -10,7 +10,7 @@ use crate::spec::expr::{Expr, Op, Relation};
 use crate::spec::graph::GraphKind;
 use crate::spec::lex::Kind;
 use crate::spec::pattern::Pattern;
-use crate::spec::syntax::{MOST_PLACES, Name, RUNNING_INDEXES, Rule, Term, Test, Type};
+use crate::spec::syntax::{MOST_PLACES, Name, Rule, Term, Test, Type};
 
 pub type Rules = Result<Vec<Rule<Term>>, Mistake>;
 
@@ -161,10 +161,9 @@ fn subjects(reader: &mut Reader<'_, '_>) -> Result<Vec<Vec<usize>>, Mistake> {
             Kind::Sign(sign @ ("(" | ")")) => is_bracketed = *sign == "(",
             Kind::Sign(",") => tuples.extend((!is_bracketed).then(Vec::new)),
             Kind::Name(text) => {
-                let is_running = token
-                    .subscript
-                    .as_deref()
-                    .is_some_and(|it| it.chars().all(|c| c == ',' || RUNNING_INDEXES.contains(c)));
+                // Unlike in a comparison, these count even where they are names, as `l` often is.
+                let is_running =
+                    token.subscript.as_deref().is_some_and(|it| it.chars().all(|c| "ijk,".contains(c)));
                 let name = reader
                     .find(&full_name(token).unwrap_or_default())
                     .or(reader.find(text).filter(|_| is_running));
