@@ -99,7 +99,11 @@ impl JsonFlag {
     pub fn destination(&self, request: &Request, problems: &[Loaded]) -> Result<Option<Destination>, Fault> {
         let Some(path) = &self.json else { return Ok(None) };
         let destination = Destination::new("--json", path)?;
-        destination.protect(&[request.named(), discover::inputs(problems)].concat(), read_as)?;
+        destination.protect(
+            &[request.named(), Vec::from_iter(request.choice.tree.as_deref()), discover::inputs(problems)]
+                .concat(),
+            read_as,
+        )?;
         Ok(Some(destination))
     }
 }

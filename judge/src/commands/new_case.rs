@@ -88,10 +88,12 @@ impl<'a> CaseStore<'a> {
             // A file's encoding and line ends, the last one too, make no other case of it.
             let holds = |file: &Path, text: &[u8]| {
                 text::open(file, case.rules.verbatim).is_ok_and(|reader| {
-                    let text = text.strip_suffix(b"\n").unwrap_or(text);
+                    let may_lack_end =
+                        !case.rules.verbatim && matches!(text, [.., last, b'\n'] if *last != b'\n');
+                    let (head, end) = text.split_at(text.len() - usize::from(may_lack_end));
                     let mut bytes = BufReader::new(reader).bytes().map_while(Result::ok);
-                    bytes.by_ref().take(text.len()).eq(text.iter().copied())
-                        && matches!((bytes.next(), bytes.next()), (None | Some(b'\n'), None))
+                    bytes.by_ref().take(head.len()).eq(head.iter().copied())
+                        && end.starts_with(&Vec::from_iter(bytes.take(2)))
                 })
             };
             holds(&case.input, input)

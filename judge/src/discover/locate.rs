@@ -301,7 +301,8 @@ impl Finder<'_> {
     /// The problem of a source file that lies in the problem's folder, or beside cases with its name.
     fn of_loose_solution(&self, file: &Path, home: &Path) -> Result<Vec<Location>, Fault> {
         let is_package = |folder: &PathBuf| {
-            settings_names::marker_in(folder).is_some() || folder.join("Cargo.toml").exists()
+            settings_names::marker_in(folder).is_some()
+                || ["Cargo.toml", "cases"].iter().any(|it| folder.join(it).exists())
         };
         let whole = |folder: &Path, split: Split| {
             let first = split.problems.into_iter().next()?;

@@ -1,7 +1,5 @@
 //! The languages that need no settings.
 
-use std::sync::LazyLock;
-
 use super::{Language, Retry, Syntax, Template};
 
 struct BuiltIn {
@@ -45,18 +43,23 @@ const PLAIN: BuiltIn = BuiltIn {
     packages: ("", ""),
 };
 
-/// For a script or a language of `judge.json`, which may start any runtime.
-static THREW_IN_ANY: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    // These come from a Python or a shell that could not read its script.
-    let unread = [
-        "\nSyntaxError: ",
-        "\nIndentationError: ",
-        ": Syntax error: ",
-        ": syntax error near unexpected token",
-        ": syntax error: unexpected end of file",
-    ];
-    BUILT_IN.iter().flat_map(|language| language.threw).copied().chain(unread).collect()
-});
+/// For a script or a language of `judge.json`, which may start any runtime. It leaves out those signs of
+/// the single languages that a checker's own message could hold.
+const THREW_IN_ANY: &[&str] = &[
+    "Traceback (most recent call last)",
+    "\nSyntaxError: ",
+    "\nIndentationError: ",
+    "Exception in thread \"",
+    "\nNode.js v",
+    "\ngoroutine ",
+    "Unhandled Exception:",
+    "CallStack (from HasCallStack)",
+    ":in `<main>'",
+    ":in '<main>'",
+    ": Syntax error: ",
+    ": syntax error near unexpected token",
+    ": syntax error: unexpected end of file",
+];
 
 /// MinGW has no libraries for the sanitizers, so it checks only what needs none.
 const SANITIZERS: &str = if cfg!(windows) {
@@ -279,7 +282,7 @@ pub fn built_in() -> Vec<Language> {
 }
 
 pub fn blank(name: &str) -> Language {
-    Language { name: name.to_owned(), threw: &THREW_IN_ANY, ..PLAIN.language() }
+    Language { name: name.to_owned(), threw: THREW_IN_ANY, ..PLAIN.language() }
 }
 
 impl BuiltIn {

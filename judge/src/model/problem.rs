@@ -13,7 +13,7 @@ use super::{Case, Format, Generation, NewCases, Probe, Scoring, Solution, Source
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Fault, Level};
 use crate::base::folder::with_slashes;
 use crate::base::units::Limits;
-use crate::base::wording::{letters, some_of};
+use crate::base::wording::some_of;
 use crate::language::Languages;
 
 /// Only the loaders in `format` and `discover` fill it in. Everything else gets a `&Problem`.
@@ -160,7 +160,7 @@ impl Problem {
 
     /// A file that is called after the problem is a solution, even if its name sounds like a tool's.
     pub fn is_called(&self, stem: &str) -> bool {
-        letters(stem) == letters(&self.name)
+        stem.replace('_', "-").eq_ignore_ascii_case(&self.name.replace('_', "-"))
     }
 
     /// The names of the cases that a recipe calls for, and that are not there.

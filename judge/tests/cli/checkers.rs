@@ -58,12 +58,23 @@ fn a_checker_that_fails_is_a_judge_error_never_a_wrong_answer() {
 #[test]
 fn a_script_that_throws_is_a_judge_error_whatever_its_name() {
     needs!("python3");
-    let as_ruby = "#!/bin/sh\necho 'c.rb:1: divided by 0 (ZeroDivisionError)' >&2\nexit 1\n";
-    for script in ["#!/usr/bin/env python3\nraise ValueError\n", as_ruby, "#!/bin/sh\nif then\n"] {
+    for script in ["#!/usr/bin/env python3\nraise ValueError\n", "#!/bin/sh\nif then\n"] {
         let desk = Desk::new();
         desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO).executable("p/check", script);
         desk.write("p/problem.json", r#"{"checker": {"source": "check"}}"#);
         assert_eq!(desk.json("p").exits(2).verdicts("a.rs"), "JE", "{script}");
+    }
+}
+
+#[test]
+fn a_crash_behind_a_script_is_told_from_a_message_that_looks_like_one() {
+    needs!("ruby");
+    for (code, verdict) in [("1 / 0", "JE"), ("abort \"Runtime error in your program\n    at line 1\"", "WA")]
+    {
+        let desk = Desk::new();
+        desk.case("p/1", "1\n", "1\n").write("p/solutions/a.rs", ECHO).write("p/checker/c.rb", code);
+        desk.executable("p/checker/run", "#!/bin/sh\nexec ruby \"${0%/*}/c.rb\"\n");
+        assert_eq!(desk.json("p").verdicts("a.rs"), verdict);
     }
 }
 

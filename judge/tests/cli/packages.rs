@@ -468,19 +468,11 @@ fn programs_find_their_own_files_and_the_case_s_in_their_working_folder() {
 }
 
 #[test]
-fn a_header_among_the_validators_is_no_validator() {
+fn a_header_beside_a_validators_folder_leaves_it_among_its_own_files() {
     needs!("python3");
-    let desk = doubling("name: p\n");
-    desk.write("p/submissions/accepted/a.py", "print(4)\n").write("p/input_validators/common.hh", "");
-    assert!(!desk.json("p").exits(0).stdout.contains("common.hh"));
-}
-
-#[test]
-fn a_validator_in_a_folder_of_its_own_gets_the_header_beside_that() {
-    needs!("python3", "g++");
     let desk = doubling("problem_format_version: 2025-09\n");
-    desk.write("p/output_validator/src/v.cpp", "#include \"ok.h\"\nint main() { return OK; }\n");
-    desk.write("p/output_validator/ok.h", "#define OK 42\n");
+    desk.write("p/output_validator/v/v.py", "exit(int(open('status.txt').read()))\n");
+    desk.write("p/output_validator/v/status.txt", "42").write("p/output_validator/testlib.h", "");
     desk.write("p/submissions/accepted/a.py", "print(5)\n").judge("p").exits(0);
 }
 

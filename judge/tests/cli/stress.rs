@@ -102,14 +102,23 @@ fn no_case_is_overwritten_or_saved_twice() {
 }
 
 #[test]
-fn a_time_limit_is_inferred_as_in_a_run() {
+fn a_blank_last_line_makes_another_case() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.case("p/1", "0\n", "1\n").write("p/gen.py", "print('0\\n')\n").write("p/brute.py", "print(1)\n");
+    desk.write("p/a.py", "print(len(open(0).readlines()))\n");
+    desk.judge("stress p -s p/a.py --no-shrink").exits(1).says("saved as stress/1");
+}
+
+#[test]
+fn an_inferred_time_limit_holds_for_a_case_but_not_for_new_inputs() {
     needs!("python3");
     let desk = Desk::new();
     desk.write("p/problem.yaml", "name: p\n").write("p/submissions/accepted/ok.py", "print(1)\n");
     desk.write("slow.py", "import time\nwhile time.process_time() < 8: pass\nprint(1)\n");
     desk.write("fast.py", "print(1)\n").write("gen.py", "print(2)\n");
-    desk.judge("stress p -s fast.py --gen gen.py --runs 1").exits(0).says("a run gets 10 s");
     desk.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+    desk.judge("stress p -s fast.py --gen gen.py --runs 1").exits(0).says("a run gets 10 s");
     desk.judge("stress p -s slow.py -c secret/1").exits(1).says("no time limit is given, so it is");
 }
 

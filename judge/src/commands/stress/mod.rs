@@ -67,7 +67,8 @@ pub fn stress(
     let warnings = problem.warnings_but(Some(FileKind::Solution)).cloned();
     session.warnings().chain(warnings).for_each(|warning| observer(StressEvent::Said(warning)));
     let toolkit = Toolkit::new(session, problem);
-    let programs = match Programs::build(setup, &toolkit, plan, limits_of(problem, session, observer)?)? {
+    let programs = match Programs::build(setup, &toolkit, plan, limits_of(plan, problem, session, observer)?)?
+    {
         Ok(programs) => programs,
         Err(compile_error) => {
             observer(StressEvent::Said(compile_error));
@@ -82,21 +83,27 @@ pub fn stress(
     }
 }
 
-/// The limits that `run` would judge by. A problem that cannot give them yet keeps its generous stand-in.
-fn limits_of(problem: &Problem, session: &Session, observer: Observer<'_>) -> Result<Limits, Fault> {
+/// An inferred time limit holds only for the cases that it follows from, since a new one could raise it.
+fn limits_of(
+    plan: &StressPlan,
+    problem: &Problem,
+    session: &Session,
+    observer: Observer<'_>,
+) -> Result<Limits, Fault> {
     if !problem.limit_rules.infers_time() {
         return Ok(problem.limits);
     }
     let (mut toolkit, mut notes) = (Toolkit::new(session, problem), Diagnostics::default());
     toolkit.keep_results(true);
-    let limits = match infer_limits(&toolkit, 0, &mut notes) {
-        Err(Fault::Error(_)) => {
-            let guess =
-                format!("no time limit can be inferred, so a run gets {}.", show_time(problem.limits.time));
-            notes.add(Diagnostic::warning(guess).help("Give one with -t."));
+    let limits = match plan.case.as_ref().map(|_| infer_limits(&toolkit, 0, &mut notes)) {
+        None | Some(Err(Fault::Error(_))) => {
+            notes.note(format!(
+                "no time limit is given, so a run gets {}; -t sets one",
+                show_time(problem.limits.time)
+            ));
             problem.limits
         }
-        inferred => inferred?,
+        Some(inferred) => inferred?,
     };
     notes.into_iter().for_each(|note| observer(StressEvent::Said(note)));
     Ok(limits)

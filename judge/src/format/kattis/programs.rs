@@ -7,12 +7,12 @@ use super::settings::{Feature, Metadata, Version};
 use crate::base::diagnostic::{Diagnostic, Fault};
 use crate::base::folder::extension_of;
 use crate::format::has_scripts;
-use crate::language::is_c_header;
 use crate::model::{FileKind, Io, Problem, Protocol, Source, Task, Tool};
 
-/// Files that people leave among programs, and that are plainly none. The list is short, since a
-/// validator that is passed over in silence would change verdicts.
-const DOCUMENTS: [&str; 10] = ["md", "txt", "yaml", "pdf", "bak", "orig", "pyc", "class", "o", "out"];
+/// Files that people leave among programs, and that are plainly none. It is shorter than the native
+/// list, since it decides which validator runs, and in which folder.
+const DOCUMENTS: [&str; 12] =
+    ["md", "txt", "yaml", "h", "hpp", "pdf", "bak", "orig", "pyc", "class", "o", "out"];
 /// BAPCtools switches a program off with one of these extensions.
 const SWITCHED_OFF: [&str; 2] = ["template", "disabled"];
 
@@ -53,11 +53,9 @@ pub fn find(problem: &mut Problem, settings: &Metadata) -> Result<(), Fault> {
 fn output_validators(problem: &mut Problem, settings: &Metadata) -> Result<(), Fault> {
     let mut paths = entries(problem, "output_validators")?;
     let single = problem.root.join("output_validator");
-    // A header beside a folder of sources is theirs.
-    let has_header = list(problem, &single)?.iter().any(|name| is_c_header(name.as_ref()));
     match &entries(problem, "output_validator")?[..] {
         [] => {}
-        [nested] if nested.is_dir() && (has_scripts(nested) || !has_header) => paths = vec![nested.clone()],
+        [nested] if nested.is_dir() => paths = vec![nested.clone()],
         _ => paths = vec![single],
     }
     let is_needed =
@@ -112,8 +110,7 @@ fn output_validators(problem: &mut Problem, settings: &Metadata) -> Result<(), F
 pub fn entries(problem: &mut Problem, folder: &str) -> Result<Vec<PathBuf>, Fault> {
     let folder = problem.root.join(folder);
     let is_document = |path: &PathBuf| {
-        (DOCUMENTS.contains(&extension_of(path)) || is_c_header(path) || path.ends_with("README"))
-            && !path.is_dir()
+        (DOCUMENTS.contains(&extension_of(path)) || path.ends_with("README")) && !path.is_dir()
     };
     let paths = list(problem, &folder)?.into_iter().map(|name| folder.join(name));
     let (off, programs): (Vec<_>, Vec<_>) =
