@@ -16,7 +16,7 @@ use crate::format::native::sources::ProgramKind;
 use crate::format::native::{cases, role, sources};
 use crate::format::{archive, settings_names};
 use crate::language::Languages;
-use crate::model::Format;
+use crate::model::{Format, name_key};
 
 /// Where a problem is, and what the call wants of it.
 #[derive(Clone, Debug, Default)]
@@ -283,7 +283,7 @@ impl Finder<'_> {
                     if is_whole_folder { Some(folder::name_of(path)) } else { tree::problem_of(&inner) };
                 let wanted = wanted.unwrap_or_default();
                 let hint = suggestion(&wanted, problems.iter().map(|problem| &*problem.name));
-                problems.retain(|problem| tree::key(&problem.name) == tree::key(&wanted));
+                problems.retain(|problem| name_key(&problem.name) == name_key(&wanted));
                 if problems.is_empty() {
                     let path = path.display();
                     return Err(Fault::problem(format!(

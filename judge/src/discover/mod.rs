@@ -31,7 +31,7 @@ use crate::cache::Cache;
 use crate::format::native::settings::SettingsFile;
 use crate::format::{self, PackageLoader, Stage, archive, imported, layout, native};
 use crate::language::Languages;
-use crate::model::{Case, FileKind, Format, Problem};
+use crate::model::{Case, FileKind, Format, Problem, name_key};
 
 /// What a call asks to have loaded.
 #[derive(Clone, Debug, Default)]
@@ -248,7 +248,7 @@ pub fn no_solutions(problem: &Problem, choice: &SolutionChoice) -> Fault {
     let tree = choice.tree_for(&problem.path);
     let filed = tree.iter().flat_map(|tree| folder::entries(tree)).flatten().collect::<Vec<_>>();
     let others =
-        filed.iter().map(folder::Entry::stem).filter(|name| tree::key(name) != tree::key(&problem.name));
+        filed.iter().map(folder::Entry::stem).filter(|name| name_key(name) != name_key(&problem.name));
     let misspelt =
         others.filter(|name| strsim::damerau_levenshtein(&name.to_lowercase(), &problem.name) <= 2).min();
     let misspelt =

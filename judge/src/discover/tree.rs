@@ -6,17 +6,13 @@ use std::path::{Path, PathBuf};
 use crate::base::diagnostic::Fault;
 use crate::base::folder::{self, Entry};
 use crate::format::native::sources;
+use crate::model::name_key;
 
 #[derive(Debug)]
 pub struct Tree {
     pub path: PathBuf,
     /// `N/`, `N.ext` and `src/bin/N.rs`, by the key of `N`.
     entries: BTreeMap<String, Vec<Entry>>,
-}
-
-/// The form in which the name of a problem is compared with that of its solutions' folder.
-pub fn key(name: &str) -> String {
-    name.replace('_', "-")
 }
 
 /// The nearest `solutions/` beside `problem` or a parent of it, within the repository.
@@ -50,18 +46,22 @@ impl Tree {
         all.extend(folder::list_if_any(&path.join("src/bin"))?);
         let mut entries = BTreeMap::<_, Vec<_>>::new();
         for entry in all {
-            entries.entry(key(entry.stem())).or_default().push(entry);
+            entries.entry(name_key(entry.stem())).or_default().push(entry);
         }
         Ok(Self { path: folder::tidy(path), entries })
     }
 
     pub fn serves(&self, problem: &str) -> bool {
-        self.entries.get(&key(problem)).into_iter().flatten().any(|entry| !sources::is_auxiliary(&entry.name))
+        self.entries
+            .get(&name_key(problem))
+            .into_iter()
+            .flatten()
+            .any(|entry| !sources::is_auxiliary(&entry.name))
     }
 
     /// What is filed under `problem`. The files of each list may use each other as modules.
     pub fn filed_under(&self, problem: &str) -> Result<Vec<Vec<Entry>>, Fault> {
-        let entries = self.entries.get(&key(problem)).into_iter().flatten();
+        let entries = self.entries.get(&name_key(problem)).into_iter().flatten();
         // A folder under `src/bin/` is a single program.
         let holds_many = |entry: &Entry| {
             entry.is_folder && entry.path.parent().is_some_and(|parent| !parent.ends_with("src/bin"))
@@ -73,7 +73,7 @@ impl Tree {
 
     /// What is filed under none of `problems`.
     pub fn strays(&self, problems: &[String]) -> Vec<&Entry> {
-        let keys: HashSet<_> = problems.iter().map(|name| key(name)).collect();
+        let keys: HashSet<_> = problems.iter().map(|name| name_key(name)).collect();
         self.entries.iter().filter(|(key, _)| !keys.contains(*key)).flat_map(|(_, all)| all).collect()
     }
 }

@@ -31,12 +31,11 @@ impl Attached<'_> {
         let (command, input) = (self.command(), self.input(runner)?);
         let of_case = self.case.and_then(|case| case.rules.files.as_deref());
         let mut worker = files::lease(runner, self.program, of_case)?;
-        match &input {
+        let empty = match &input {
             Some(input) => files::put_input(&mut worker, self.io, &mut input.reader())?,
             None => files::put_input(&mut worker, self.io, &mut io::stdin())?,
-        }
-        let stdin = if self.io.input.is_some() { Some(Input::of(b"")?) } else { input };
-        let facts = worker.run_attached(&command, stdin.as_ref())?;
+        };
+        let facts = worker.run_attached(&command, empty.or(input).as_ref())?;
         if let Some(mut file) = self.io.output.as_ref().and_then(|name| worker.folder().open(name)) {
             copy_all(&mut file, named_output).map_err(|error| Fault::system("print the output", &error))?;
         }

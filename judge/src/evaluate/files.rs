@@ -55,11 +55,12 @@ fn copy_folder(from: &Path, to: &WorkingFolder) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Hands the input over as a file, if the task has it read from one.
-pub fn put_input(worker: &mut Worker, io: &Io, input: &mut dyn Read) -> Result<(), Fault> {
-    let Some(name) = &io.input else { return Ok(()) };
+/// Hands the input over as a file, if the task has it read from one. It then gives the empty stdin to use.
+pub fn put_input(worker: &mut Worker, io: &Io, input: &mut dyn Read) -> Result<Option<Input>, Fault> {
+    let Some(name) = &io.input else { return Ok(None) };
     put(worker.folder(), name, input)
-        .map_err(|error| Fault::system(&format!("put {name} in the working folder"), &error))
+        .map_err(|error| Fault::system(&format!("put {name} in the working folder"), &error))?;
+    Input::of(b"").map(Some)
 }
 
 /// Writes a file into a working folder. It replaces one of that name, as a case's file does the program's own.

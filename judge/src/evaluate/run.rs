@@ -7,7 +7,7 @@ use super::{Pass, Trial, crash, ending, files, output_only};
 use crate::base::diagnostic::Fault;
 use crate::base::text;
 use crate::base::units::Limits;
-use crate::exec::{Command, Exit, Facts, Gap, Input, Limit, Runner, Worker};
+use crate::exec::{Command, Exit, Facts, Gap, Limit, Runner, Worker};
 use crate::model::{CaseResult, Detail, Excerpt, Io, Verdict};
 
 /// How often a program that crashed too soon to be measured is run again for its memory.
@@ -80,8 +80,8 @@ impl Pass<'_> {
         }
         let command = trial.command();
         let mut worker = trial.worker(self.runner)?;
-        files::put_input(&mut worker, io, &mut self.input.reader())?;
-        let stdin = if io.input.is_some() { &Input::of(b"")? } else { self.input };
+        let empty = files::put_input(&mut worker, io, &mut self.input.reader())?;
+        let stdin = empty.as_ref().unwrap_or(self.input);
         let (value, mut facts) = match &io.output {
             Some(name) => {
                 let ((), facts) = worker.stream(&command, stdin, |_| ())?;

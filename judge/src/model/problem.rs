@@ -160,7 +160,7 @@ impl Problem {
 
     /// A file that is called after the problem is a solution, even if its name sounds like a tool's.
     pub fn is_called(&self, stem: &str) -> bool {
-        stem.replace('_', "-").eq_ignore_ascii_case(&self.name.replace('_', "-"))
+        name_key(stem).eq_ignore_ascii_case(&name_key(&self.name))
     }
 
     /// The names of the cases that a recipe calls for, and that are not there.
@@ -379,4 +379,9 @@ pub enum FileKind {
     Tool,
     Settings,
     Other,
+}
+
+/// The form in which the name of a problem is compared with that of a solution, or of its solutions' folder.
+pub fn name_key(name: &str) -> String {
+    name.replace('_', "-")
 }

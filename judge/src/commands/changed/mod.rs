@@ -15,7 +15,7 @@ use crate::discover::{Broken, Loaded, SolutionChoice, locate, name_of, path_of, 
 use crate::engine::dependencies;
 use crate::format::native::sources::{self, ProgramKind};
 use crate::language::{Languages, SETTINGS_FILE};
-use crate::model::{Problem, Purpose, Solution};
+use crate::model::{Problem, Purpose, Solution, name_key};
 
 /// The files that were added, edited or removed, as absolute paths.
 pub struct ChangedFiles {
@@ -187,7 +187,7 @@ impl ChangedFiles {
                 let inner = file.strip_prefix(&real).unwrap_or(file);
                 let name = owner.cloned().or_else(|| tree::problem_of(inner));
                 let is_named =
-                    |other: &str| name.as_deref().is_some_and(|name| tree::key(name) == tree::key(other));
+                    |other: &str| name.as_deref().is_some_and(|name| name_key(name) == name_key(other));
                 let problem = loaded().find(|problem| is_named(&problem.name));
                 let kind =
                     sources::kind_of_file(file, problem.map_or(&languages, |problem| &problem.languages));
@@ -234,7 +234,7 @@ fn trees(problems: &[Loaded], choice: &SolutionChoice) -> BTreeSet<PathBuf> {
 
 fn is_filed_under(file: &Path, tree: &Path, problem: &str) -> bool {
     let owner = file.strip_prefix(tree).ok().and_then(tree::problem_of);
-    owner.is_some_and(|name| tree::key(&name) == tree::key(problem))
+    owner.is_some_and(|name| name_key(&name) == name_key(problem))
 }
 
 fn is_statement(file: &Path) -> bool {

@@ -93,9 +93,13 @@ fn limits_of(
     if !problem.limit_rules.infers_time() {
         return Ok(problem.limits);
     }
-    let (mut toolkit, mut notes) = (Toolkit::new(session, problem), Diagnostics::default());
-    toolkit.keep_results(true);
-    let limits = match plan.case.as_ref().map(|_| infer_limits(&toolkit, 0, &mut notes)) {
+    let mut notes = Diagnostics::default();
+    let inferred = plan.case.is_some().then(|| {
+        let mut toolkit = Toolkit::new(session, problem);
+        toolkit.keep_results(true);
+        infer_limits(&toolkit, 0, &mut notes)
+    });
+    let limits = match inferred {
         None | Some(Err(Fault::Error(_))) => {
             notes.note(format!(
                 "no time limit is given, so a run gets {}; -t sets one",
@@ -269,12 +273,9 @@ impl Stress<'_> {
     /// Keeps an input that cannot be a case in the cache, and says where.
     fn keep_outside(&self, name: &str, input: &[u8]) -> Result<(), Fault> {
         let cache = &self.programs.toolkit.session.cache;
-        let write = |folder: &std::path::Path| {
-            std::fs::write(folder.join(name), input).map_err(|error| cache.write_fault(&error))
-        };
-        (self.observer)(StressEvent::Kept(
-            &cache.folder(crate::cache::key_of(&(name, blake3::hash(input).as_bytes())), write)?.join(name),
-        ));
+        let folder =
+            cache.folder_with(&[(name.to_owned(), input.to_vec())], "keep the input in the cache")?;
+        (self.observer)(StressEvent::Kept(&folder.join(name)));
         Ok(())
     }
 

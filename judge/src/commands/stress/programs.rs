@@ -176,6 +176,18 @@ impl<'a> Programs<'a> {
         Ok(Answer { text, run, is_forked: false })
     }
 
+    fn trial<'t>(
+        &'t self,
+        slot: &mut Slot<'_>,
+        solution: usize,
+        input: &'t HeldInput,
+        answer: &'t Answer,
+        limits: Limits,
+    ) -> Result<Trial<'t>, Fault> {
+        let trial = self.toolkit.trial(slot, &self.solutions[solution], &self.case, limits)?;
+        Ok(Trial { held: input.with_answer(&answer.text), award: self.award, ..trial })
+    }
+
     pub fn judge(
         &self,
         slot: &mut Slot<'_>,
@@ -184,8 +196,7 @@ impl<'a> Programs<'a> {
         answer: &Answer,
         limits: Limits,
     ) -> Result<CaseResult, Fault> {
-        let trial = self.toolkit.trial(slot, &self.solutions[solution], &self.case, limits)?;
-        let trial = Trial { held: input.with_answer(&answer.text), award: self.award, ..trial };
+        let trial = self.trial(slot, solution, input, answer, limits)?;
         if self.lacks_answers() {
             return slot.alone(|runner| trial.answer(runner, &mut std::io::sink()));
         }
@@ -216,8 +227,7 @@ impl<'a> Programs<'a> {
     pub fn explain(&self, finding: &mut Finding, recheck: engine::Recheck) -> Result<(), Fault> {
         let (session, input) = (self.toolkit.session, HeldInput::new(finding.input.clone())?);
         let slot = &mut session.pool.slot();
-        let trial = self.toolkit.trial(slot, &self.solutions[finding.solution], &self.case, self.limits)?;
-        let trial = Trial { held: input.with_answer(&finding.answer.text), award: self.award, ..trial };
+        let trial = self.trial(slot, finding.solution, &input, &finding.answer, self.limits)?;
         let source = &self.setup.problem.solutions[finding.solution].source;
         engine::explain(session, slot, trial, source, recheck, &mut finding.result)
     }
